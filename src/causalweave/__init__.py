@@ -1,0 +1,1 @@
+"""Learn one causal graph from many data sets."""
