@@ -1,5 +1,22 @@
-"""The one error that users' input can cause."""
+"""The one error that users' input can cause, and the one warning."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+LISTED = 8
 
 
 class InputError(ValueError):
     """Wrong input. The message names the data set, the column and the remedy."""
+
+
+class ConvergenceWarning(UserWarning):
+    """Sampling stopped before the chains agreed, so the probabilities are less reliable."""
+
+
+def listed(names: Iterable[object]) -> str:
+    """Quoted names for a message, cut short so that a thousand columns do not bury the remedy."""
+    remaining = iter(names)
+    shown = ", ".join(map(repr, islice(remaining, LISTED)))
+    more = sum(1 for _ in remaining)
+    return f"{shown} and {more} more" if more else shown

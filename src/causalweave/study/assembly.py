@@ -1,0 +1,66 @@
+"""Align the data sets by name, in standard units and an order that the input's order cannot change."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from causalweave.arrays import Bools, Floats, Ints
+from causalweave.problem import Problem, Sample
+from causalweave.study.data_set import DataSet, validated
+from causalweave.study.overlap import check_overlap
+
+KEY_DIGITS = 6  # coarser than the rounding that a change of units brings
+
+
+@dataclass(frozen=True)
+class Study:
+    """A problem, and the names that turn its answer back into the user's terms."""
+
+    problem: Problem
+    variables: tuple[str, ...]  # in the problem's order: by name
+    display_order: tuple[str, ...]  # as they first appear in the input
+    data_sets: tuple[Hashable, ...]  # as given, which is not the order of the problem's samples
+
+    @property
+    def measured_together(self) -> Bools:
+        together = np.zeros((self.problem.size, self.problem.size), bool)
+        for sample in self.problem.samples:
+            together[np.ix_(sample.observed, sample.observed)] = True
+        return together
+
+
+def assemble(frames: Mapping[Hashable, pd.DataFrame]) -> Study:
+    data_sets = {name: validated(name, frame) for name, frame in frames.items()}
+    display_order = list(dict.fromkeys(label for frame in frames.values() for label in frame.columns))
+    check_overlap(display_order, {name: data_set.variables for name, data_set in data_sets.items()})
+
+    places = {label: place for place, label in enumerate(sorted(display_order))}
+    aligned = [(d, np.array([places[label] for label in d.variables])) for d in data_sets.values()]
+    scale = _pooled_deviations(aligned, len(places))
+    samples = sorted((_sample(data_set, observed, scale) for data_set, observed in aligned), key=_content)
+    return Study(Problem(tuple(samples), scale), tuple(places), tuple(display_order), tuple(frames))
+
+
+def _pooled_deviations(aligned: list[tuple[DataSet, Ints]], size: int) -> Floats:
+    deviations, freedom = np.zeros((2, len(aligned), size))
+    for row, (data_set, observed) in enumerate(aligned):
+        deviations[row, observed] = data_set.deviations
+        freedom[row, observed] = data_set.rows - 1
+    largest = deviations.max(axis=0)
+    # Sorted, so that not even the rounding of the sum depends on the order of the data sets.
+    squares = np.sort(freedom * (deviations / largest) ** 2, axis=0)
+    return largest * np.sqrt(squares.sum(axis=0) / freedom.sum(axis=0))
+
+
+def _sample(data_set: DataSet, observed: Ints, scale: Floats) -> Sample:
+    spread = data_set.deviations / scale[observed]
+    values = np.multiply(data_set.scores.T, spread, order="C")
+    return Sample(observed, data_set.rows, data_set.correlation * np.outer(spread, spread), values)
+
+
+def _content(sample: Sample) -> tuple[list[int], int, bytes]:
+    """A sort key free of names, positions, units and signs. The first row parts equal covariances."""
+    numbers = np.abs(np.vstack([sample.covariance, sample.values[0]]))
+    return sample.observed.tolist(), sample.rows, numbers.round(KEY_DIGITS).tobytes()

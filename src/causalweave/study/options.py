@@ -1,0 +1,23 @@
+"""Check the options that say how to run."""
+
+from numbers import Integral, Real
+from typing import Any
+
+from causalweave.errors import InputError
+from causalweave.problem import Run
+
+
+def checked_run(seed: Any, n_jobs: Any, time_limit: Any, progress: Any) -> Run:
+    if not (_is(seed, Integral) and seed >= 0):
+        raise InputError(f"seed is {seed!r}. Give a whole number, 0 or more.")
+    if not (_is(n_jobs, Integral) and n_jobs != 0):
+        raise InputError(f"n_jobs is {n_jobs!r}. Give the number of cores to use, or -1 for all of them.")
+    if not (time_limit is None or (_is(time_limit, Real) and time_limit > 0)):
+        raise InputError(f"time_limit is {time_limit!r}. Give a number of seconds above 0, or leave it out.")
+    if progress not in (None, True, False):
+        raise InputError(f"progress is {progress!r}. Give True or False, or leave it out.")
+    return Run(int(seed), int(n_jobs), None if time_limit is None else float(time_limit))
+
+
+def _is(value: Any, kind: type) -> bool:
+    return isinstance(value, kind) and not isinstance(value, bool)
