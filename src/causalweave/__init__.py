@@ -1,1 +1,30 @@
 """Learn one causal graph from many data sets."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from causalweave.errors import ConvergenceWarning, InputError
+
+if TYPE_CHECKING:
+    from causalweave import metrics, simulate
+    from causalweave.discovery import discover
+    from causalweave.result import Graph, Result
+
+__version__ = "0.1.0"
+__all__ = ["ConvergenceWarning", "Graph", "InputError", "Result", "discover", "metrics", "simulate"]
+
+# Loaded on first use, so that `causalweave --help` does not wait for pandas and numba.
+_SUBMODULES = {"metrics", "simulate"}
+_HOMES = {"discover": "discovery", "Graph": "result", "Result": "result"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBMODULES:
+        return import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

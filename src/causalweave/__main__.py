@@ -1,0 +1,4 @@
+from causalweave.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+"""The command line. Commands import the numeric libraries when they run, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from causalweave.cli.discover import discover
+from causalweave.cli.simulate import simulate
+from causalweave.errors import InputError
+
+app = typer.Typer(
+    help="Learn one causal graph from many data sets.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(discover)
+app.command()(simulate)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="causalweave")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
