@@ -1,0 +1,1 @@
+"""causalweave and its peers on the same inputs. Run `python -m benchmarks --help`."""

@@ -1,0 +1,41 @@
+"""Measurements of causalweave that several suites can take."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+import causalweave as cw
+from benchmarks.peers import Data
+
+# A child's peak starts at its parent's, so a small process in between starts the one that is measured.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+
+
+def sure_counts(result: cw.Result, truth: pd.DataFrame) -> dict[str, int]:
+    sure = result.edges[result.edges["verdict"] == "sure"]
+    right = sum(truth.at[edge.cause, edge.effect] != 0 for edge in sure.itertuples())
+    return {"sure": len(sure), "sure_right": int(right), "true": int((truth != 0).to_numpy().sum())}
+
+
+def seconds(data: Data) -> float:
+    start = time.perf_counter()
+    cw.discover(data, progress=False)
+    return time.perf_counter() - start
+
+
+def peak_megabytes(data: Data) -> int:
+    """The peak resident memory of `causalweave discover` on the data as files."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{name}.csv") for name in data]
+        for path, frame in zip(paths, data.values(), strict=True):
+            frame.to_csv(path, index=False)
+        command = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "causalweave", "discover", *paths]
+        return round(int(subprocess.check_output(command)) / 1e6)
