@@ -1,0 +1,103 @@
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import causalweave as cw
+from causalweave.cli import main
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+FILES = sorted(EXAMPLES.glob("lab_*.csv"))
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ending:
+            main([str(argument) for argument in arguments])
+        return ending.value.code, *capsys.readouterr()
+
+    return run
+
+
+def python(*arguments, **environment):
+    command = [sys.executable, *arguments]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=True)
+
+
+def test_help_loads_no_numeric_library():
+    shown = python("-X", "importtime", "-m", "causalweave", "--help")
+    assert "discover" in shown.stdout
+    loaded = {line.split("|")[-1].strip() for line in shown.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "pandas", "numba", "scipy", "networkx"}
+
+
+def test_the_examples_give_their_true_graph_in_every_format(run, tmp_path):
+    code, printed, _ = run("discover", *FILES, "--format", "csv", "--out", tmp_path / "new")
+    edges = pd.read_csv(io.StringIO(printed))
+    assert code == 0
+    truth = pd.read_csv(EXAMPLES / "truth.csv")
+    assert set(edges["cause"] + edges["effect"]) == set(truth["cause"] + truth["effect"])
+    assert (tmp_path / "new" / "edges.csv").read_bytes().decode() == printed
+
+    _, printed, _ = run("discover", *FILES, "--format", "json")
+    pd.testing.assert_frame_equal(pd.DataFrame(json.loads(printed)), edges)
+
+    _, printed, remarks = run("discover", *FILES, "--progress")
+    assert [line.split()[0] for line in printed.splitlines()[2:]] == list(edges["cause"])
+    assert "from 3 data sets" in remarks
+
+
+def test_the_hash_seed_does_not_matter_and_compiled_code_is_reused():
+    command = "-m", "causalweave", "discover", *FILES, "--format", "csv"
+    first, second = python(*command, PYTHONHASHSEED="1"), python(*command, PYTHONHASHSEED="2")
+    assert "sure" in first.stdout
+    assert first.stdout == second.stdout
+    assert "Compiling" not in second.stderr
+
+
+def test_by_splits_one_file(run, tmp_path):
+    stacked = pd.concat([pd.read_csv(path).assign(site=path.stem) for path in FILES])
+    stacked.to_csv(tmp_path / "all.csv", index=False)
+    assert run("discover", tmp_path / "all.csv", "--by", "site")[:2] == run("discover", *FILES)[:2]
+
+
+@pytest.mark.filterwarnings("error::causalweave.ConvergenceWarning")
+def test_a_time_limit_is_noted_once(run):
+    code, _, remarks = run("discover", *FILES, "--time-limit", "1e-6")
+    assert code == 0
+    assert remarks.count("time limit") == 1
+
+
+def test_simulate_writes_the_generators_data_and_graph(run, tmp_path):
+    assert run("simulate", "overlapping", "--out", tmp_path, "--rows", 20, "--seed", 3)[:2] == (0, "")
+    simulation = cw.simulate.overlapping(rows=20, seed=3)
+    for name, frame in simulation.data.items():
+        pd.testing.assert_frame_equal(pd.read_csv(tmp_path / f"{name}.csv"), frame)
+    truth = pd.read_csv(tmp_path / "truth.csv")
+    assert len(truth) == (simulation.adjacency != 0).sum().sum()
+    assert all(
+        simulation.adjacency.at[e.cause, e.effect] == pytest.approx(e.weight) for e in truth.itertuples()
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["discover", EXAMPLES / "absent.csv"], "No such file"),
+        (["discover", EXAMPLES / "truth.csv"], "Data set 'truth', column 'cause'"),
+        (["discover", *FILES, "--n-jobs", 0], "n_jobs is 0"),
+        (["discover", *FILES, "--out", FILES[0]], "Cannot write"),
+    ],
+)
+def test_wrong_input_exits_2_with_one_message(run, arguments, message):
+    code, printed, remarks = run(*arguments)
+    assert (code, printed) == (2, "")
+    assert message in remarks
+    assert len(remarks.splitlines()) == 1
