@@ -48,9 +48,7 @@ class Peers:
 @contextmanager
 def running_peers() -> Iterator[Peers]:
     python = Path(os.environ.get("CAUSALWEAVE_PEERS") or _environment()) / "bin" / "python"
-    with subprocess.Popen(
-        [python, METHODS], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as worker:
+    with subprocess.Popen([python, METHODS], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as worker:
         yield Peers(worker)
 
 

@@ -82,9 +82,7 @@ def test_simulate_writes_the_generators_data_and_graph(run, tmp_path):
         pd.testing.assert_frame_equal(pd.read_csv(tmp_path / f"{name}.csv"), frame)
     truth = pd.read_csv(tmp_path / "truth.csv")
     assert len(truth) == (simulation.adjacency != 0).sum().sum()
-    assert all(
-        simulation.adjacency.at[e.cause, e.effect] == pytest.approx(e.weight) for e in truth.itertuples()
-    )
+    assert all(simulation.adjacency.at[e.cause, e.effect] == pytest.approx(e.weight) for e in truth.itertuples())
 
 
 @pytest.mark.parametrize(

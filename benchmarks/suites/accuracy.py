@@ -31,9 +31,7 @@ def _trials(bench: Bench, variables: int, measured: int, rows: int, noise: str) 
     for seed in bench.seeds(30 if variables < 20 else 10, f"{variables}, {measured}, {rows}, {noise}"):
         truth = cw.simulate.overlapping(variables, measured, rows=rows, noise=noise, seed=seed)
         result = cw.discover(truth.data, progress=False)
-        graphs = {"ours": result} | {
-            peer: bench.peers.adjacency(peer, truth.data) for peer in ("vote", "impute")
-        }
+        graphs = {"ours": result} | {peer: bench.peers.adjacency(peer, truth.data) for peer in ("vote", "impute")}
         scores = {name: cw.metrics.f1(graph, truth) for name, graph in graphs.items()}
         trials.append(scores | measure.sure_counts(result, truth.adjacency) | {"converged": result.converged})
     return pd.DataFrame(trials)

@@ -16,9 +16,7 @@ def run(bench: Bench) -> str:
 
 
 def _times(bench: Bench, data: Data) -> dict[str, float]:
-    return {"ours": measure.seconds(data)} | {
-        peer: bench.peers.seconds(peer, data) for peer in ("vote", "impute")
-    }
+    return {"ours": measure.seconds(data)} | {peer: bench.peers.seconds(peer, data) for peer in ("vote", "impute")}
 
 
 def _row(bench: Bench, variables: int, measured: int, noise: str) -> dict[str, object]:

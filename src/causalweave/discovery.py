@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
-from causalweave import bayes
+from causalweave.bayes import estimate as estimate_by_bayes
 from causalweave.errors import ConvergenceWarning
 from causalweave.progress import reporting
 from causalweave.reading import read
@@ -42,7 +42,7 @@ def discover(
     run = checked_run(seed, n_jobs, time_limit, progress)
     study = assemble(read(data, by))
     with reporting(progress) as report:
-        estimate = bayes.estimate(study.problem, replace(run, report=report))
+        estimate = estimate_by_bayes(study.problem, replace(run, report=report))
     result = label(study, estimate)
     if not result.converged:
         warnings.warn(" ".join(result.notes), ConvergenceWarning, stacklevel=2)

@@ -55,9 +55,7 @@ def _share(part: int, whole: int, of_nothing: float) -> float:
 def _aligned(found: GraphLike, truth: GraphLike) -> tuple[Bools, Bools]:
     first, second = _adjacency(found), _adjacency(truth)
     if unmatched := set(first.index) ^ set(second.index):
-        raise InputError(
-            f"Only one of the graphs has {listed(sorted(unmatched))}. Give both the same variables."
-        )
+        raise InputError(f"Only one of the graphs has {listed(sorted(unmatched))}. Give both the same variables.")
     names = first.index
     return first.loc[names, names].to_numpy() != 0, second.loc[names, names].to_numpy() != 0
 

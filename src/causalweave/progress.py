@@ -35,8 +35,6 @@ def _bar() -> Iterator[Report]:
     console = Console(stderr=True)
     description, bar, share, _ = Progress.get_default_columns()
     columns = description, bar, share, TimeElapsedColumn()
-    with Progress(
-        *columns, console=console, transient=console.is_terminal, redirect_stdout=False
-    ) as progress:
+    with Progress(*columns, console=console, transient=console.is_terminal, redirect_stdout=False) as progress:
         task = progress.add_task("starting", total=1)
         yield lambda stage, share_done: progress.update(task, description=stage, completed=share_done)

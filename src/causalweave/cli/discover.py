@@ -14,9 +14,7 @@ def discover(
     by: Annotated[
         str | None, Option(metavar="COLUMN", help="With one file: the column that names each row's data set.")
     ] = None,
-    form: Annotated[
-        Literal["table", "csv", "json"], Option("--format", help="How to print the edges.")
-    ] = "table",
+    form: Annotated[Literal["table", "csv", "json"], Option("--format", help="How to print the edges.")] = "table",
     out: Annotated[Path | None, Option(metavar="DIR", help="Also write edges.csv into this folder.")] = None,
     seed: Annotated[int, Option(help="Seeds the sampling.")] = 0,
     n_jobs: Annotated[int, Option(help="Cores to use; -1 is all.")] = -1,

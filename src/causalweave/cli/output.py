@@ -41,9 +41,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 
 
 def _table(edges: pd.DataFrame) -> Table:
-    columns = (
-        Column(heading, justify="right" if heading in NUMBERS else "left") for heading in text.HEADINGS
-    )
+    columns = (Column(heading, justify="right" if heading in NUMBERS else "left") for heading in text.HEADINGS)
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for cells, verdict in zip(text.cells(edges), edges["verdict"], strict=True):
         table.add_row(*cells, style=STYLES.get(verdict))

@@ -19,9 +19,7 @@ def simulate(
     measured: Annotated[int, Option(min=2, help="Variables in each data set.")] = 4,
     data_sets: Annotated[int, Option(min=1, help="How many data sets.")] = 3,
     rows: Annotated[int, Option(min=3, help="Rows in each data set.")] = 1000,
-    noise: Annotated[
-        Literal["paper", "strong", "gaussian"], Option(help="The noise terms' shape.")
-    ] = "paper",
+    noise: Annotated[Literal["paper", "strong", "gaussian"], Option(help="The noise terms' shape.")] = "paper",
     seed: Annotated[int, Option(min=0, help="Seeds the graph and the data.")] = 0,
 ) -> None:
     """Write data sets with a known graph, and that graph."""

@@ -18,9 +18,7 @@ def list_edges(probabilities: Floats) -> tuple[Ints, Ints, Ints]:
     """
     rounded = probabilities.round(DIGITS)
     linked = np.triu(link_probabilities(probabilities).round(DIGITS) > 0.5, 1)
-    preferred = [
-        (i, j) if rounded[i, j] >= rounded[j, i] else (j, i) for i, j in np.argwhere(linked).tolist()
-    ]
+    preferred = [(i, j) if rounded[i, j] >= rounded[j, i] else (j, i) for i, j in np.argwhere(linked).tolist()]
 
     def rank(edge: tuple[int, int]) -> tuple[float, tuple[int, int]]:
         return -rounded[edge], edge

@@ -44,9 +44,7 @@ def _check_header(name: Hashable, header: list[str]) -> None:
             )
     for label, count in Counter(header).items():
         if count > 1:
-            raise column_error(
-                name, label, f"the name appears {count} times. Rename or remove the duplicates."
-            )
+            raise column_error(name, label, f"the name appears {count} times. Rename or remove the duplicates.")
 
 
 def _column(name: Hashable, label: str, cells: pd.Series) -> Floats:

@@ -67,8 +67,6 @@ def _is_singular(correlation: Floats) -> bool:
 
 def _first_dependence(correlation: Floats) -> list[int]:
     """The smallest singular leading block has one null vector, which keeps separate dependences apart."""
-    size = bisect_left(
-        range(len(correlation) + 1), True, lo=2, key=lambda n: _is_singular(correlation[:n, :n])
-    )
+    size = bisect_left(range(len(correlation) + 1), True, lo=2, key=lambda n: _is_singular(correlation[:n, :n]))
     shares = np.abs(np.linalg.eigh(correlation[:size, :size]).eigenvectors[:, 0])
     return np.flatnonzero(shares > INVOLVED * shares.max()).tolist()

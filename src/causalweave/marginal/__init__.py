@@ -1,0 +1,1 @@
+"""The engine for data sets that leave some variables unmeasured."""

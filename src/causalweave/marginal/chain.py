@@ -1,0 +1,82 @@
+"""One chain's round: it walks window after window, and refits the whole graph after each pass."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from causalweave.arrays import Bools, Floats, Ints
+from causalweave.inference.chains import Clock
+from causalweave.inference.graph_prior import log_prior_by_edges
+from causalweave.marginal.guide import Findings, Guide
+from causalweave.marginal.likelihood import blank_fit, room_for
+from causalweave.marginal.memory import KEY_BITS, edge_codes
+from causalweave.marginal.model import Model
+from causalweave.marginal.moves import MOVES
+from causalweave.marginal.neighbourhoods import WINDOW, choose_windows
+from causalweave.marginal.snapshot import take_snapshot
+from causalweave.marginal.walk import Walk, walk
+from causalweave.marginal.window import cells, cut
+
+STEPS_PER_PAIR = 16
+# Up to this size one window holds everything, so scores are exact and stay in memory from pass to pass.
+WHOLE = WINDOW + 1
+
+
+@dataclass
+class Chain:
+    graph: Bools
+    parameters: Floats
+    rng: np.random.Generator
+
+
+def advance(
+    model: Model, guide: Guide, temperatures: list[float], clock: Clock, chain: Chain
+) -> tuple[Chain, Findings]:
+    """Make one pass over the graph at each temperature."""
+    size = len(chain.graph)
+    found = Findings(guide.memory.copy(), np.zeros_like(guide.record), np.zeros((size, size)), [])
+    snapshot, visits = take_snapshot(model.whole, chain.graph, chain.parameters), 0
+    for temperature in temperatures:
+        for free in [np.arange(size)] if size <= WHOLE else choose_windows(model.data, guide, snapshot, chain.rng):
+            _visit(model, guide, chain, free, temperature, found)
+            visits += 1
+            if clock.expired:
+                break
+        snapshot = take_snapshot(model.whole, chain.graph, chain.parameters)
+        chain.parameters = snapshot.fit.parameters.copy()
+        found.snapshots.append(snapshot)
+        if clock.expired:
+            break
+    found.held /= visits
+    return chain, found
+
+
+def _visit(model: Model, guide: Guide, chain: Chain, free: Ints, temperature: float, found: Findings) -> None:
+    size, inside = len(chain.graph), (..., free[:, None], free)
+    if len(free) == size:
+        window, span, salt = model.whole, free, model.salt
+    else:
+        window, span = cut(model.data, model.priors, chain.graph, chain.parameters, free)
+        salt = int(chain.rng.integers(KEY_BITS))
+    graph, start = chain.graph[np.ix_(span, free)], chain.parameters[cells(span, free)]
+    chain.graph[inside] = False
+    outside_codes = edge_codes(size) * chain.graph
+    rules = Walk(
+        steps=STEPS_PER_PAIR * len(free) ** 2,
+        temperature=temperature,
+        log_prior=log_prior_by_edges(size)[chain.graph.sum() :],
+        effort=np.ascontiguousarray(guide.effort[inside]),
+        archive=np.ascontiguousarray(guide.archive[inside]),
+        codes=edge_codes(size)[inside],
+        surroundings=(outside_codes.sum(axis=0) + outside_codes.sum(axis=1))[free],
+        salt=salt,
+        memory=found.memory,
+        record=np.zeros((2, MOVES, len(free), len(free))),
+        held=np.zeros((len(free), len(free))),
+    )
+    parameters = walk(window, graph, blank_fit(start), blank_fit(start), room_for(*graph.shape), rules, chain.rng)
+    found.held += chain.graph
+    found.held[inside] += rules.held
+    found.record[inside] += rules.record
+    chain.graph[np.ix_(span, free)] = graph
+    chain.parameters[cells(span, free)] = parameters

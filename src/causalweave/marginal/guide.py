@@ -1,0 +1,67 @@
+"""What the chains tell each other between rounds: where to look, and what has been tried."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from causalweave.arrays import Bools, Floats
+from causalweave.marginal.memory import blank_memory, merge
+from causalweave.marginal.moves import MOVES
+from causalweave.marginal.snapshot import Snapshot
+from causalweave.marginal.walk import PROMISE, TRIES
+
+FORGETTING = 0.7
+LEAST_EFFORT = 0.02
+
+
+@dataclass
+class Findings:
+    """What one chain saw in one round."""
+
+    memory: Floats
+    record: Floats
+    held: Floats  # the share of the round that had each edge
+    snapshots: list[Snapshot]
+
+
+@dataclass(frozen=True)
+class Guide:
+    memory: Floats
+    record: Floats  # (tries and promise, move, d, d)
+    held: Floats  # (chains, d, d): each chain's recent edge probabilities
+    archive: Bools  # (graphs, d, d): the last two rounds' graphs
+
+    @classmethod
+    def blank(cls, size: int) -> "Guide":
+        return cls(
+            blank_memory(size),
+            np.zeros((2, MOVES, size, size)),
+            np.zeros((1, size, size)),
+            np.zeros((1, size, size), bool),
+        )
+
+    def after(self, findings: Sequence[Findings]) -> "Guide":
+        graphs = [snapshot.graph for found in findings for snapshot in found.snapshots]
+        return Guide(
+            memory=merge(self.memory, [found.memory for found in findings]),
+            record=FORGETTING * self.record + sum(found.record for found in findings),
+            held=(self.held + np.array([found.held for found in findings])) / 2,
+            archive=np.concatenate([self.archive[-len(graphs) :], graphs]),
+        )
+
+    @cached_property
+    def effort(self) -> Floats:
+        """How often to try each move: rarely where it has been hopeless in both directions."""
+        both = self.record + self.record.mT
+        return (2 * (both[PROMISE] + 0.1) / (both[TRIES] + 1)).clip(LEAST_EFFORT, 1)
+
+    @cached_property
+    def links(self) -> Floats:
+        return self.held.mean(axis=0)
+
+    @cached_property
+    def dispute(self) -> Floats:
+        """How far the chains differ on each edge."""
+        return self.held.std(axis=0)

@@ -1,0 +1,110 @@
+"""Changes to a window's graph. Each is as likely as its reverse, so Metropolis needs no correction."""
+
+import numpy as np
+
+from causalweave.arrays import Bools
+from causalweave.inference.compiled import kernel
+
+TOGGLE, REVERSE, SHARE_PARENTS, SWAP_ROLES, MOVE_END, SHARE_NEIGHBOURS, CROSS = range(7)
+MOVES = 7
+
+
+@kernel
+def draw(rng: np.random.Generator, count: int) -> int:
+    """A uniform integer below `count`; much faster to run and to compile than `rng.integers`."""
+    return int(rng.random() * count)
+
+
+@kernel
+def apply_move(graph: Bools, move: int, i: int, j: int, archive: Bools, rng: np.random.Generator) -> bool:
+    """Change `graph` around the variables i and j. Returns False, with no change, if the move does not apply."""
+    free = graph.shape[1]
+    if move == TOGGLE:
+        graph[i, j] = not graph[i, j]
+        return True
+    if move == MOVE_END:
+        return _move_end(graph, i, j, rng)
+    if move == CROSS:
+        return _cross(graph, i, archive[draw(rng, len(archive))], archive[draw(rng, len(archive))])
+    if graph[i, j] == graph[j, i]:
+        return False
+    if move != SHARE_NEIGHBOURS or rng.random() < 0.5:
+        graph[i, j], graph[j, i] = graph[j, i], graph[i, j]
+    for other in range(free):
+        if other in (i, j):
+            continue
+        if move == SWAP_ROLES:
+            graph[other, i], graph[other, j] = graph[other, j], graph[other, i]
+            graph[i, other], graph[j, other] = graph[j, other], graph[i, other]
+        if move in (SHARE_PARENTS, SHARE_NEIGHBOURS) and (graph[other, i] or graph[other, j]):
+            choice = draw(rng, 3)
+            graph[other, i], graph[other, j] = choice != 0, choice != 1
+        if move == SHARE_NEIGHBOURS and (graph[i, other] or graph[j, other]):
+            choice = draw(rng, 3)
+            graph[i, other], graph[j, other] = choice != 0, choice != 1
+    return True
+
+
+@kernel
+def _move_end(graph: Bools, i: int, j: int, rng: np.random.Generator) -> bool:
+    """Hand one neighbour from i to j or back, sometimes turning its edge."""
+    chosen, candidates = -1, 0
+    for other in range(graph.shape[1]):
+        if (
+            other != i
+            and other != j
+            and (graph[other, i] or graph[i, other]) != (graph[other, j] or graph[j, other])
+        ):
+            candidates += 1
+            if draw(rng, candidates) == 0:
+                chosen = other
+    if chosen < 0:
+        return False
+    into_i, into_j, from_i, from_j = graph[chosen, i], graph[chosen, j], graph[i, chosen], graph[j, chosen]
+    if rng.random() < 0.3:
+        into_i, into_j, from_i, from_j = from_i, from_j, into_i, into_j
+    graph[chosen, i], graph[chosen, j], graph[i, chosen], graph[j, chosen] = into_j, into_i, from_j, from_i
+    return True
+
+
+@kernel
+def _cross(graph: Bools, start: int, one: Bools, other: Bools) -> bool:
+    """Where two graphs that the chains have held differ around `start`, turn the one into the other.
+
+    This crosses in one step between rival explanations that are many small moves apart.
+    """
+    free = graph.shape[1]
+    reached, expanded = 1 << start, 0
+    while reached != expanded:
+        for a in range(free):
+            if (reached & ~expanded) >> a & 1:
+                expanded |= 1 << a
+                for b in range(free):
+                    if one[a, b] != other[a, b] or one[b, a] != other[b, a]:
+                        if graph[a, b] != one[a, b] or graph[b, a] != one[b, a]:
+                            return False
+                        reached |= 1 << b
+    for a in range(free):
+        if reached >> a & 1:
+            for b in range(free):
+                graph[a, b] ^= one[a, b] != other[a, b]
+    return reached != 1 << start
+
+
+@kernel
+def is_acyclic(graph: Bools, detours: Bools) -> bool:
+    """Whether the free variables can be taken away one root at a time."""
+    free = len(detours)
+    left = (1 << free) - 1
+    while left:
+        before = left
+        for effect in range(free):
+            if left >> effect & 1:
+                parents = 0
+                for cause in range(free):
+                    parents |= int(graph[cause, effect] | detours[cause, effect]) << cause
+                if not parents & left:
+                    left ^= 1 << effect
+        if left == before:
+            return False
+    return True

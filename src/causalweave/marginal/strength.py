@@ -1,0 +1,49 @@
+"""What real edges' weights look like: most lie around one typical size, of either sign.
+
+A prior centred on zero favours barely visible edges, which mostly fit noise. Fits keep such a prior because it
+has one peak; the evidence is then corrected, edge by edge, to a mixture of it and peaks at ±typical size.
+"""
+
+import math
+
+import numpy as np
+
+from causalweave.arrays import Floats
+from causalweave.inference.compiled import compiled
+
+SHARE, SIZE, VARIANCE = range(3)
+# The guess that learning starts from. It counts as this many edges, and a few edges always stay unexplained.
+START, START_EDGES = np.array([0.7, 0.45, 0.04]), 4.0
+
+
+@compiled
+def peak_odds(strength: Floats, mean: float, variance: float, curvature: float) -> float:
+    """How much better the peaks explain one weight than the centred prior, times their share.
+
+    mean, variance: the weight's posterior under the centred prior, whose precision is `curvature`.
+    """
+    precision, pull = max(1 / variance - curvature, 0.0), abs(mean) / variance
+    size, widening = strength[SIZE], 1 + precision * strength[VARIANCE]
+    centred = pull * pull / (precision + curvature) - math.log(1 + precision / curvature)
+    peak = (pull * pull * strength[VARIANCE] + 2 * pull * size - precision * size * size) / widening
+    both_signs = (1 + math.exp(-2 * pull * size / widening)) / 2
+    return strength[SHARE] * both_signs * math.exp((peak - centred) / 2) / math.sqrt(widening)
+
+
+def learn_strength(
+    strength: Floats, means: Floats, variances: Floats, prior_variance: float, graphs: int
+) -> Floats:
+    """A few EM steps on the well-measured weights of `graphs` graphs."""
+    measured = variances < prior_variance / 10
+    sizes, variances = np.abs(means[measured]), variances[measured]
+    guess = START_EDGES * graphs
+    for _ in range(3):
+        odds = np.array(
+            [peak_odds(strength, *edge, 1 / prior_variance) for edge in zip(sizes, variances, strict=True)]
+        )
+        typical = odds / (odds + 1 - strength[SHARE])
+        count = typical.sum() + guess
+        size = (typical @ sizes + guess * START[SIZE]) / count
+        variance = (typical @ (sizes - size) ** 2 + guess * START[VARIANCE]) / count
+        strength = np.array([(typical.sum() + guess * START[SHARE]) / (len(sizes) + guess), size, variance])
+    return strength

@@ -1,0 +1,115 @@
+"""A few variables cut out of the model, with all the others summarised exactly.
+
+While the other variables' equations stay fixed, the likelihood of the window's equations needs only matrices
+of the window's size. So a move costs the same whether the graph has ten variables or a hundred.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from causalweave.arrays import Bools, Floats, Ints
+from causalweave.inference.compiled import compiled
+from causalweave.inference.linalg import padded, sweep
+from causalweave.marginal.data import Data
+from causalweave.marginal.priors import Priors
+
+
+class Window(NamedTuple):
+    """`k` free variables, then their other parents: `f` variables in all, in `M` data sets.
+
+    A row's *message* holds, for each of the f variables, its value if it was measured, and otherwise the
+    linear term that the equations outside the window add to its log density.
+
+    Parameters are arrays (M + 1, f + 1, k): each data set's deviations and then the shared values, of the
+    weight of each cause and then the log noise variance, for each effect.
+    """
+
+    rows: Floats  # (M,)
+    hidden: Bools  # (M, f)
+    moments: Floats  # (M, f, f padded): second moments of the messages
+    precision_given: Floats  # (M, f, f padded): what the outside says of the hidden variables, given a row
+    precision_alone: Floats  # (M, f, f padded): what it says of all f, given nothing
+    centre: Floats  # prior mean of the parameters
+    variance: Floats  # and their prior variance
+    strength: Floats  # the typical size of weights
+    messages: Floats  # (f, rows kept for the shape statistics), float32, one data set after another
+    message_starts: Ints  # (M + 1,)
+    message_moments: Floats  # (M, f, f padded): second moments of those rows alone
+    shape_rows: Floats  # (M,): how many rows the shape statistics count as
+    shape_variance: Floats  # (odd and even, between data sets and shared)
+    detours: Bools  # (k, k): directed paths that leave the window and come back
+
+
+def cut(data: Data, priors: Priors, graph: Bools, parameters: Floats, free: Ints) -> tuple[Window, Ints]:
+    """The window on the variables `free`, and the variables that it spans."""
+    size = len(graph)
+    outside = np.ones(size, bool)
+    outside[free] = False
+    span = np.concatenate([free, np.flatnonzero(outside & graph[:, free].any(axis=1))])
+    outside_edges = graph & outside
+    totals = parameters[:-1] + parameters[-1]
+    equations = (np.eye(size) - totals[:, :-1] * graph) * (outside * np.exp(-totals[:, -1:] / 2))
+    sources, given, alone = _marginalise(equations @ equations.mT, data.hidden, span)
+    starts = data.value_starts
+    messages = np.empty((len(span), starts[-1]), np.float32)
+    for m, source in enumerate(sources.astype(np.float32)):
+        np.matmul(source, data.values[:, starts[m] : starts[m + 1]], out=messages[:, starts[m] : starts[m + 1]])
+    window = Window(
+        rows=data.rows,
+        hidden=np.ascontiguousarray(data.hidden[:, span]),
+        moments=_pad(sources @ data.covariances @ sources.mT),
+        precision_given=given,
+        precision_alone=alone,
+        centre=np.ascontiguousarray(priors.centre[cells(span, free)]),
+        variance=np.ascontiguousarray(priors.variance[cells(span, free)]),
+        strength=priors.strength,
+        messages=messages,
+        message_starts=starts,
+        message_moments=_pad(sources @ data.value_covariances @ sources.mT),
+        shape_rows=data.shape_rows,
+        shape_variance=priors.shape_variance,
+        detours=_detours(graph, outside_edges, free),
+    )
+    return window, span
+
+
+def cells(span: Ints, free: Ints) -> tuple[slice, Ints, Ints]:
+    """Where a window's parameters lie among those of the whole model."""
+    return slice(None), np.append(span, -1)[:, None], free
+
+
+def _pad(matrices: Floats) -> Floats:
+    result = np.zeros((*matrices.shape[:-1], padded(matrices.shape[-1])))
+    result[..., : matrices.shape[-1]] = matrices
+    return result
+
+
+def _marginalise(precisions: Floats, hidden: Bools, span: Ints) -> tuple[Floats, Floats, Floats]:
+    """The map from a row to its message, and the window's two precisions."""
+    beyond = np.ones(hidden.shape[1], bool)
+    beyond[span] = False
+    swept = _pad(precisions)
+    _sweep_each(swept, hidden & beyond)
+    rows, hidden_here = swept[:, span, : len(beyond)], hidden[:, span, None]
+    sources = np.where(hidden_here, -rows * ~hidden[:, None, :], np.eye(len(beyond))[span])
+    given = rows[:, :, span] * (hidden_here & hidden_here.mT)
+    _sweep_each(swept, ~hidden & beyond)
+    return sources, _pad(given), _pad(swept[:, span[:, None], span])
+
+
+@compiled
+def _sweep_each(matrices: Floats, pivots: Bools) -> None:
+    for m in range(len(matrices)):
+        for pivot in range(pivots.shape[1]):
+            if pivots[m, pivot]:
+                sweep(matrices[m], pivots.shape[1], range(pivot, pivot + 1))
+
+
+def _detours(graph: Bools, outside_edges: Bools, free: Ints) -> Bools:
+    reached = frontier = outside_edges[free]
+    steps = outside_edges.astype(np.float32)
+    while frontier.any():
+        frontier = (frontier @ steps > 0) & ~reached
+        reached = reached | frontier
+    return reached.astype(np.float32) @ graph[:, free] > 0
