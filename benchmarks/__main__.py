@@ -1,4 +1,4 @@
-"""Run benchmark suites, and write their tables into docs/benchmarks.md."""
+"""Run benchmark suites, and write their tables into docs/benchmarks/."""
 
 import argparse
 import pkgutil

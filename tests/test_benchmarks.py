@@ -10,7 +10,7 @@ from benchmarks import measure, page, suites
 def test_a_table_replaces_only_its_own_section(tmp_path):
     path = tmp_path / "page.md"
     path.write_text("top\n<!-- a -->\nstale\n<!-- /a -->\n<!-- b -->\nkept\n<!-- /b -->\n")
-    page.write("a", page.table([{"case": "x", "F1": 0.876}]), path)
+    page.write("a", page.table([{"case": "x", "F1": 0.876}]), path.parent)
     assert path.read_text().startswith("top\n<!-- a -->\n| case | F1 |\n| --- | --- |\n| x | 0.88 |\n")
     assert path.read_text().endswith("<!-- /a -->\n<!-- b -->\nkept\n<!-- /b -->\n")
     assert "stale" not in path.read_text()

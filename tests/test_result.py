@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from causalweave.cli import output
-from causalweave.estimate import Estimate
+from causalweave.estimate import Edges, Estimate
 from causalweave.result import export, label
 from causalweave.result.listing import list_edges
 from causalweave.study import assemble
@@ -27,7 +27,7 @@ def result_of(chances, panels=("abcd",), unknown=(), units=1.0, converged=True, 
     for one, other in unknown:
         unknowable[at(one), at(other)] = unknowable[at(other), at(one)] = 1
     low, high = weights - 0.1, weights + 0.1
-    return label(study, Estimate(probabilities, weights, low, high, unknowable > 0, converged, timed_out))
+    return label(study, Estimate(Edges(probabilities, weights, low, high), unknowable > 0, converged, timed_out))
 
 
 def verdicts(result):

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
-from causalweave.arrays import Floats, Ints
+import numpy as np
+
+from causalweave.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -11,9 +15,22 @@ class Sample:
     """One data set, centred, with each variable divided by its standard deviation pooled over all data sets."""
 
     observed: Ints  # the variables that it measured, ascending
-    rows: int
+    rows: float  # how many independent rows its covariance is worth
     covariance: Floats  # (observed, observed), divided by rows - 1
-    values: Floats  # (rows, observed)
+    values: Floats  # (rows at hand, observed); a summary has none
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """What the user knows of the graph, as (d, d) arrays with causes in rows. It always binds."""
+
+    allowed: Bools  # never the diagonal
+    required: Bools
+    weights: Floats  # of required edges, in standard units; NaN where it is not known
+
+    @classmethod
+    def none(cls, size: int) -> "Constraints":
+        return cls(~np.eye(size, dtype=bool), np.zeros((size, size), bool), np.full((size, size), np.nan))
 
 
 @dataclass(frozen=True)
@@ -22,10 +39,24 @@ class Problem:
 
     samples: tuple[Sample, ...]
     scale: Floats  # each variable's pooled standard deviation, in its own units
+    weights: Literal["auto", "shared", "separate"] = "shared"
+    equal_variance: bool = False  # all noise terms have one variance in the variables' own units
+    confounders: int = 0  # at most this many common causes that no data set measured
+    cycles: bool = False
+    knowledge: Constraints | None = None
 
     @property
     def size(self) -> int:
         return len(self.scale)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every data set measured every variable."""
+        return all(len(sample.observed) == self.size for sample in self.samples)
+
+    @cached_property
+    def constraints(self) -> Constraints:
+        return self.knowledge or Constraints.none(self.size)
 
 
 @dataclass(frozen=True)

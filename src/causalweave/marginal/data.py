@@ -29,7 +29,9 @@ def lay_out(problem: Problem) -> Data:
     for m, sample in enumerate(problem.samples):
         hidden[m, sample.observed] = False
         covariances[m][np.ix_(sample.observed, sample.observed)] = sample.covariance
-        kept = sample.values[np.linspace(0, sample.rows - 1, min(sample.rows, SHAPE_ROWS)).astype(int)]
+        kept = sample.values[
+            np.linspace(0, len(sample.values) - 1, min(len(sample.values), SHAPE_ROWS)).astype(int)
+        ]
         values.append(np.zeros((size, len(kept))))
         values[m][sample.observed] = (kept - kept.mean(axis=0)).T
     lengths = np.array([block.shape[1] for block in values])

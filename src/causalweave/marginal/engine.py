@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from causalweave.estimate import Estimate
+from causalweave.estimate import Edges, Estimate
 from causalweave.inference.chains import CHAINS, Clock, Mapper, Tally, chain_generators, workers
 from causalweave.inference.compiled import is_loaded
 from causalweave.marginal.chain import Chain, advance
@@ -69,10 +69,12 @@ def estimate(problem: Problem, run: Run) -> Estimate:
     kept = snapshots[-len(tally.rounds) * PASSES * CHAINS :]
     weights, variances = weight_moments(population.model, kept, in_play)
     return Estimate(
-        probabilities=probabilities,
-        weights=weights,
-        low=weights - NORMAL_95 * np.sqrt(variances),
-        high=weights + NORMAL_95 * np.sqrt(variances),
+        edges=Edges(
+            probabilities,
+            weights,
+            weights - NORMAL_95 * np.sqrt(variances),
+            weights + NORMAL_95 * np.sqrt(variances),
+        ),
         unknown=unknown_pairs(population.model, _last(findings)),
         converged=tally.converged,
         timed_out=not tally.finished,

@@ -37,11 +37,11 @@ def fit_graph(window: Window, graph: Bools, fit: Fit, room: Room, needed: float)
     pooled = np.zeros((size + 1, padded(size + 1)))
     ties, pulls, steps = np.zeros((count, varying)), np.zeros((count, varying)), np.zeros((count + 1, size))
     best, evidence, length = -np.inf, -np.inf, 0.0
-    for _ in range(MAX_STEPS):
+    for left in range(MAX_STEPS, -1, -1):
         value = _log_prior(window, slots, fit.parameters, ties, pulls, pooled)
         for m in range(count):
             value += log_likelihood(window, m, slots, fit, room, blocks[m])
-        if not value > best - TOLERANCE:
+        if left and not value > best - TOLERANCE:
             length /= 2
             _step(fit.parameters, slots, steps, -length)
             continue
@@ -55,11 +55,12 @@ def fit_graph(window: Window, graph: Bools, fit: Fit, room: Room, needed: float)
             curvature = (TAILS + 1) / (TAILS * window.variance[-1, cause, effect] + weight * weight)
             odds = peak_odds(window.strength, weight + steps[count, a], -pooled[a, a], curvature)
             evidence += math.log(1 - window.strength[SHARE] + odds)
-        if gain < TOLERANCE:
+        if not left:
+            evidence -= gain
+        if gain < TOLERANCE or not left:
             break
         if evidence + gain + 1.0 < needed:
             return Laplace(evidence + gain + 1.0, slots, blocks, ties, pooled)
-        evidence -= gain
         longest = MAX_STEP_LENGTH
         for m in range(count + 1):
             for a in range(size):

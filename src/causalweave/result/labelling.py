@@ -11,15 +11,15 @@ from causalweave.study import Study
 
 
 def label(study: Study, estimate: Estimate) -> Result:
-    causes, effects, order = list_edges(estimate.probabilities)
+    causes, effects, order = list_edges(estimate.edges.probabilities)
     edges = _edge_table(study, estimate, causes, effects)
-    adjacency = np.zeros(estimate.probabilities.shape)
+    adjacency = np.zeros(estimate.edges.probabilities.shape)
     adjacency[causes, effects] = edges["weight"]
     names = study.variables
     return Result(
         edges=edges,
         adjacency=_matrix(study, adjacency),
-        probabilities=_matrix(study, estimate.probabilities),
+        probabilities=_matrix(study, estimate.edges.probabilities),
         order=[names[place] for place in order],
         unknown_pairs=[(names[i], names[j]) for i, j in np.argwhere(np.triu(estimate.unknown, 1))],
         weights="shared",
@@ -33,15 +33,15 @@ def _edge_table(study: Study, estimate: Estimate, causes: Ints, effects: Ints) -
     listed = causes, effects
     names = np.array(study.variables, object)
     units = study.problem.scale[effects] / study.problem.scale[causes]
-    probability = estimate.probabilities[listed]
-    link_probability = link_probabilities(estimate.probabilities)[listed]
+    probability = estimate.edges.probabilities[listed]
+    link_probability = link_probabilities(estimate.edges.probabilities)[listed]
     return pd.DataFrame(
         {
             "cause": names[causes],
             "effect": names[effects],
-            "weight": estimate.weights[listed] * units,
-            "low": estimate.low[listed] * units,
-            "high": estimate.high[listed] * units,
+            "weight": estimate.edges.weights[listed] * units,
+            "low": estimate.edges.low[listed] * units,
+            "high": estimate.edges.high[listed] * units,
             "probability": probability,
             "link_probability": link_probability,
             "verdict": verdicts(probability, link_probability, estimate.unknown[listed]),

@@ -60,7 +60,7 @@ def _sample(data_set: DataSet, observed: Ints, scale: Floats) -> Sample:
     return Sample(observed, data_set.rows, data_set.correlation * np.outer(spread, spread), values)
 
 
-def _content(sample: Sample) -> tuple[list[int], int, bytes]:
+def _content(sample: Sample) -> tuple[list[int], float, bytes]:
     """A sort key free of names, positions, units and signs. The first row parts equal covariances."""
     numbers = np.abs(np.vstack([sample.covariance, sample.values[0]]))
     return sample.observed.tolist(), sample.rows, numbers.round(KEY_DIGITS).tobytes()
