@@ -1,5 +1,6 @@
 """Labs that measured different, overlapping variables of one linear system."""
 
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -8,10 +9,19 @@ from scipy.sparse.csgraph import connected_components
 
 from causalweave.arrays import Bools, Floats
 from causalweave.errors import InputError
+from causalweave.simulate.flaws import FLAWS, Flaw, flawed_values
 from causalweave.simulate.noise import STRONG_FAMILIES, family_noise, paper_noise
 from causalweave.simulate.simulation import Simulation, labelled
 
 PANEL_DRAWS = 100_000
+
+
+Noise = Literal["paper", "strong", "gaussian"]
+
+
+@dataclass(frozen=True)
+class LabSimulation(Simulation):
+    hidden_children: tuple[frozenset[str], ...] = field(default=(), kw_only=True)  # of each hidden cause
 
 
 def overlapping(
@@ -20,25 +30,94 @@ def overlapping(
     *,
     data_sets: int = 3,
     rows: int = 1000,
-    noise: Literal["paper", "strong", "gaussian"] = "paper",
+    noise: Noise = "paper",
+    hidden_causes: int = 0,
+    cycle: bool = False,
+    flaw: Flaw | None = None,
+    weight_spread: float = 0.0,
     seed: int = 0,
-) -> Simulation:
-    """Data sets that each hold `measured` of the `variables`, and share one set of weights.
+) -> LabSimulation:
+    """Data sets that each hold `measured` of the `variables`.
 
     The graph is a random DAG of expected degree 2 with weights from ±U(0.3, 0.8). Noise is drawn afresh for
     each variable and data set; `strong` noise keeps one family for each variable.
+
+    Args:
+        hidden_causes: Common causes of two variables each, which no data set measures.
+        cycle: Add an edge that closes one cycle of three variables or more.
+        flaw: One way in which the data break the model. A "common-cause" has three children.
+        weight_spread: Each data set multiplies each weight by its own factor from 1 ± this.
     """
+    broods = [2] * hidden_causes + [3] * (flaw == "common-cause")
+    if flaw not in (None, *FLAWS):
+        raise InputError(f"flaw is {flaw!r}. Choose one of {', '.join(FLAWS)}.")
+    if variables < max([2, 3 * cycle, *broods]):
+        raise InputError(f"{variables} variables are too few for this kind of graph. Ask for more.")
     rng = np.random.default_rng(seed)
-    weights = random_weights(rng, variables)
-    panels = random_panels(rng, variables, measured, data_sets)
-    families = rng.choice(STRONG_FAMILIES if noise == "strong" else [noise], variables)
+    weights = np.pad(cyclic_weights(rng, variables) if cycle else random_weights(rng, variables), (0, len(broods)))
+    for hidden, children in enumerate(broods, start=variables):
+        weights[hidden, rng.choice(variables, children, replace=False)] = _signed_weights(rng, children)
     names = [f"x{number}" for number in range(variables)]
-    mixing = np.linalg.inv(np.eye(variables) - weights)
+    panels = random_panels(rng, variables, measured, data_sets)
+    data = _measure(rng, weights, names, panels, rows, noise, flaw, weight_spread, np.ones(len(weights)))
+    hidden_children = tuple(frozenset(names[j] for j in np.flatnonzero(row)) for row in weights[variables:])
+    return LabSimulation(data, labelled(weights[:variables, :variables], names), hidden_children=hidden_children)
+
+
+def overlapping_from(
+    adjacency: pd.DataFrame,
+    noise_variances: pd.Series,
+    measured: int,
+    *,
+    data_sets: int = 6,
+    rows: int = 1000,
+    noise: Noise = "strong",
+    weight_spread: float = 0.0,
+    seed: int = 0,
+) -> Simulation:
+    """As `overlapping`, on a given network (rows are causes) whose noise keeps its own levels."""
+    rng, names = np.random.default_rng(seed), list(adjacency.index)
+    weights, levels = adjacency[names].to_numpy(float), np.sqrt(noise_variances[names].to_numpy(float))
+    panels = random_panels(rng, len(names), measured, data_sets)
+    return Simulation(
+        _measure(rng, weights, names, panels, rows, noise, None, weight_spread, levels), labelled(weights, names)
+    )
+
+
+def _measure(
+    rng: np.random.Generator,
+    weights: Floats,
+    names: list[str],
+    panels: Bools,
+    rows: int,
+    noise: Noise,
+    flaw: Flaw | None,
+    weight_spread: float,
+    levels: Floats,
+) -> dict[str, pd.DataFrame]:
+    families = rng.choice(STRONG_FAMILIES if noise == "strong" else [noise], len(weights))
     data = {}
     for number, panel in enumerate(panels, start=1):
         terms = [paper_noise(rng, rows) if f == "paper" else family_noise(rng, rows, f) for f in families]
-        data[f"lab_{number}"] = pd.DataFrame(np.column_stack(terms) @ mixing, columns=names).loc[:, panel]
-    return Simulation(data, labelled(weights, names))
+        factors = rng.uniform(1 - weight_spread, 1 + weight_spread, weights.shape) if weight_spread else 1.0
+        values = flawed_values(rng, np.column_stack(terms) * levels, weights * factors, flaw)
+        data[f"lab_{number}"] = pd.DataFrame(values[:, : len(names)], columns=names).loc[:, panel]
+    return data
+
+
+def _signed_weights(rng: np.random.Generator, shape: int | tuple[int, int]) -> Floats:
+    return rng.uniform(0.3, 0.8, shape) * rng.choice([-1, 1], shape)
+
+
+def cyclic_weights(rng: np.random.Generator, variables: int) -> Floats:
+    """A random DAG with one more edge, against a pair that is joined by one path and not directly."""
+    while True:
+        weights = random_weights(rng, variables)
+        paths = np.linalg.inv(np.eye(variables) - (weights != 0)) - np.eye(variables)
+        if len(pairs := np.argwhere((paths.round() == 1) & (weights == 0))):
+            first, last = rng.choice(pairs)
+            weights[last, first] = _signed_weights(rng, 1)[0]
+            return weights
 
 
 def random_weights(rng: np.random.Generator, variables: int) -> Floats:
@@ -48,7 +127,7 @@ def random_weights(rng: np.random.Generator, variables: int) -> Floats:
     while not edges.any():
         edges = np.triu(rng.random(shape) < 2 / (variables - 1), 1)
     order = rng.permutation(variables)
-    return (edges * rng.uniform(0.3, 0.8, shape) * rng.choice([-1, 1], shape))[np.ix_(order, order)]
+    return (edges * _signed_weights(rng, shape))[np.ix_(order, order)]
 
 
 def random_panels(rng: np.random.Generator, variables: int, measured: int, data_sets: int) -> Bools:
