@@ -4,7 +4,9 @@ import json
 import sys
 import time
 import warnings
+from functools import partial
 
+import flopsearch
 import lingam
 import numpy as np
 import pandas as pd
@@ -15,8 +17,11 @@ THRESHOLD = 0.1
 
 
 def direct_lingam(frame: pd.DataFrame) -> pd.DataFrame:
-    weights = lingam.DirectLiNGAM().fit(frame.to_numpy()).adjacency_matrix_.T
-    return pd.DataFrame(np.where(np.abs(weights) < THRESHOLD, 0, weights), frame.columns, frame.columns)
+    return thresholded(lingam.DirectLiNGAM().fit(frame.to_numpy()).adjacency_matrix_.T, frame.columns)
+
+
+def thresholded(weights: np.ndarray, names: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame(np.where(np.abs(weights) < THRESHOLD, 0, weights), names, names)
 
 
 def vote(frames: list[pd.DataFrame]) -> pd.DataFrame:
@@ -35,7 +40,36 @@ def impute(frames: list[pd.DataFrame]) -> pd.DataFrame:
     return direct_lingam(pd.DataFrame(filled, columns=stacked.columns))
 
 
-METHODS = {"vote": vote, "impute": impute}
+def flop(frames: list[pd.DataFrame], restarts: int) -> pd.DataFrame:
+    """FLOP on the data sets, each centred, stacked. An undirected edge is 0.5 in both directions."""
+    pooled = pd.concat([frame - frame.mean() for frame in frames])
+    marks = flopsearch.flop(np.ascontiguousarray(pooled), 2.0, restarts=restarts)
+    return pd.DataFrame(np.where(marks == 2, 0.5, marks), pooled.columns, pooled.columns)
+
+
+def rcd(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """RCD on one complete data set. A pair with a hidden common cause is NaN in both directions."""
+    (frame,) = frames
+    return thresholded(lingam.RCD().fit(frame.to_numpy()).adjacency_matrix_.T, frame.columns)
+
+
+def multigroup(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """MultiGroupDirectLiNGAM on complete data sets: the median weights of the edges that most of them have."""
+    names = frames[0].columns
+    fit = lingam.MultiGroupDirectLiNGAM().fit([frame[names].to_numpy() for frame in frames])
+    weights = np.array([thresholded(matrix.T, names) for matrix in fit.adjacency_matrices_])
+    typical = np.nanmedian(np.where(weights == 0, np.nan, weights), axis=0)
+    return pd.DataFrame(np.where((weights != 0).mean(axis=0) > 0.5, typical, 0), names, names)
+
+
+METHODS = {
+    "vote": vote,
+    "impute": impute,
+    "flop": partial(flop, restarts=20),
+    "flop-once": partial(flop, restarts=0),
+    "rcd": rcd,
+    "multigroup": multigroup,
+}
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")

@@ -52,6 +52,12 @@ def running_peers() -> Iterator[Peers]:
         yield Peers(worker)
 
 
+def flop_f1(found: pd.DataFrame, truth: pd.DataFrame) -> float:
+    """F1 of FLOP's answer, in which an undirected edge counts half in each direction."""
+    true = truth != 0
+    return float(2 * (found * true).to_numpy().sum() / (found.to_numpy().sum() + true.to_numpy().sum()))
+
+
 def _environment() -> Path:
     folder = CACHE / "venv"
     if not folder.exists():

@@ -34,3 +34,19 @@ def test_anything_with_an_adjacency_can_be_scored():
 def test_graphs_that_cannot_be_aligned(found, message):
     with pytest.raises(cw.InputError, match=message):
         cw.metrics.f1(found, graph())
+
+
+def test_order_is_recovered_by_enough_edges_that_all_point_forward():
+    assert cw.metrics.order_recovered(graph("ba", "ad"), list("bcad"))
+    assert not cw.metrics.order_recovered(graph("ba", "ad", "ac"), list("bcad"))
+    assert not cw.metrics.order_recovered(graph("ba"), list("bcad"))
+
+
+def test_weight_error():
+    assert cw.metrics.weight_error(3 * graph("ab"), graph("ab", "cd", names="dcba")) == 1.25
+
+
+def test_each_data_set_is_scored_against_its_own_graph():
+    truth = cw.simulate.cohorts(8, 2)
+    scores = cw.metrics.by_data_set(cw.metrics.f1, dict.fromkeys(truth.data, truth["cohort_1"]), truth)
+    assert scores["cohort_1"] == 1 > scores["cohort_2"]

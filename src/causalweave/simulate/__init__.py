@@ -1,6 +1,8 @@
 """Generators of data with a known graph."""
 
+from causalweave.simulate.cohorts import cohorts
+from causalweave.simulate.expression import expression
 from causalweave.simulate.labs import overlapping
 from causalweave.simulate.simulation import Simulation
 
-__all__ = ["Simulation", "overlapping"]
+__all__ = ["Simulation", "cohorts", "expression", "overlapping"]
