@@ -12,6 +12,7 @@ from causalweave.cli import output
 from causalweave.estimate import Edges, Estimate
 from causalweave.result import export, label
 from causalweave.result.listing import list_edges
+from causalweave.structure import causal_order
 from causalweave.study import assemble
 
 
@@ -78,7 +79,10 @@ def test_ties_break_by_name_and_not_by_rounding(columns):
 def test_every_probable_link_is_listed_once_and_follows_the_order(seed, size):
     forward, backward, _ = np.random.default_rng(seed).dirichlet([1, 1, 1], (size, size)).T
     probabilities = np.triu(forward, 1) + np.triu(backward, 1).T
-    causes, effects, order = list_edges(probabilities)
+    causes, effects = list_edges(probabilities, probabilities + probabilities.T, cycles=False)
+    graph = np.zeros((size, size), bool)
+    graph[causes, effects] = True
+    order = causal_order(graph)
     assert len(causes) == np.triu(probabilities + probabilities.T > 0.5).sum()
     assert (np.argsort(order)[causes] < np.argsort(order)[effects]).all()
 

@@ -8,14 +8,14 @@ from causalweave.errors import ConvergenceWarning, InputError
 if TYPE_CHECKING:
     from causalweave import metrics, simulate
     from causalweave.discovery import discover
-    from causalweave.result import Graph, Result
+    from causalweave.result import Confounder, Graph, Result
 
 __version__ = "0.1.0"
-__all__ = ["ConvergenceWarning", "Graph", "InputError", "Result", "discover", "metrics", "simulate"]
+__all__ = ["Confounder", "ConvergenceWarning", "Graph", "InputError", "Result", "discover", "metrics", "simulate"]
 
 # Loaded on first use, so that `causalweave --help` does not wait for pandas and numba.
 _SUBMODULES = {"metrics", "simulate"}
-_HOMES = {"discover": "discovery", "Graph": "result", "Result": "result"}
+_HOMES = {"discover": "discovery", "Confounder": "result", "Graph": "result", "Result": "result"}
 
 
 def __getattr__(name: str) -> Any:

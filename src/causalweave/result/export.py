@@ -18,4 +18,4 @@ def to_csv(table: pd.DataFrame) -> str:
 
 def to_json(table: pd.DataFrame) -> str:
     # Not DataFrame.to_json, which keeps ten decimals and so would turn a weight in small units into 0.
-    return json.dumps(table.to_dict("records"), indent=2) + "\n"
+    return json.dumps(table.astype(object).where(table.notna(), None).to_dict("records"), indent=2) + "\n"

@@ -1,12 +1,15 @@
 """What `discover` returns."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+import numpy as np
 import pandas as pd
 
+from causalweave.arrays import Floats, Ints
 from causalweave.errors import listed
+from causalweave.estimate import Draws
 from causalweave.result import text
 
 if TYPE_CHECKING:
@@ -42,6 +45,40 @@ class Graph:
         return text.preview(self.edges)
 
 
+@dataclass(frozen=True, eq=False)
+class Confounder:
+    """A common cause that no data set measured. It has unit variance, and its sign is arbitrary.
+
+    Attributes:
+        edges: One row a child: `cause`, `effect`, `weight`, `low`, `high` and `probability`.
+    """
+
+    name: str
+    children: list[str]
+    edges: pd.DataFrame = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class OwnGraphs:
+    """Every data set's graph without its square matrices, which are built when one is asked for."""
+
+    edges: pd.DataFrame  # the columns of `Graph.edges`, and the `place` of each row's data set
+    causes: Ints  # (E,): places in the rows of `adjacency`
+    effects: Ints
+    probabilities: Floats  # (data sets, E)
+
+    def graph(self, place: int, like: pd.DataFrame) -> Graph:
+        edges = self.edges[self.edges["place"] == place].drop(columns="place").reset_index(drop=True)
+        weights, probabilities = np.zeros((2, *like.shape))
+        weights[
+            like.index.get_indexer(pd.Index(edges["cause"])), like.columns.get_indexer(pd.Index(edges["effect"]))
+        ] = edges["weight"]
+        probabilities[self.causes, self.effects] = self.probabilities[place]
+        return Graph(
+            edges, *(pd.DataFrame(values, like.index, like.columns) for values in (weights, probabilities))
+        )
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(Graph):
     """The graph over all the variables. `result[name]` is the graph for one data set.
@@ -49,31 +86,66 @@ class Result(Graph):
     Attributes:
         order: The variables, causes first.
         unknown_pairs: Pairs on which these data sets cannot speak: no edge there is not evidence of none.
-        weights: What was fitted: "shared" is one set of weights for all the data sets.
+        weights: What was fitted: "shared" is one set of weights for all the data sets. With "separate", each
+            has its own, and `weight`, `low` and `high` are their median and range.
+        weights_reason: Why, in a sentence.
+        evidence_for_separate: The log Bayes factor behind an automatic choice of weights.
+        confounders: Each hidden cause that the evidence supports, with its children.
+        cycles: Whether feedback loops were allowed.
+        disjoint_cycles: Whether no variable lies on two listed cycles, which is when stable cycles are unique.
         data_sets: The data sets' names, as given.
         converged: Whether the chains agreed.
         notes: Sentences on anything that puts this answer in doubt.
+        own: What `result[name]` is built from; None with shared weights.
+        draws: Whole sampled graphs in the data's own units. Variables are places in `adjacency`, and data sets
+            are in the order of `data_sets`.
     """
 
     order: list[str]
     unknown_pairs: list[tuple[str, str]]
-    weights: Literal["shared"]
+    weights: Literal["shared", "separate"]
+    weights_reason: str
+    evidence_for_separate: float | None
+    confounders: list[Confounder]
+    cycles: bool
+    disjoint_cycles: bool
     data_sets: list[Hashable]
     converged: bool
     notes: list[str]
+    own: OwnGraphs | None
+    draws: Draws | None
 
     def __getitem__(self, name: Hashable) -> Graph:
         if name not in self.data_sets:
             raise KeyError(f"There is no data set {name!r}. Choose one of {listed(self.data_sets)}.")
-        return Graph(self.edges.copy(), self.adjacency.copy(), self.probabilities.copy())
+        if self.own is None:
+            return Graph(self.edges.copy(), self.adjacency.copy(), self.probabilities.copy())
+        return self.own.graph(self.data_sets.index(name), like=self.adjacency)
 
     def __iter__(self) -> Iterator[Hashable]:
         return iter(self.data_sets)
 
+    @property
+    def edges_by_data_set(self) -> pd.DataFrame:
+        """Every `result[name].edges` in one table, with the name in a first column, `data_set`."""
+        if self.own is None:
+            edges = pd.concat([self.edges.assign(place=place) for place in range(len(self.data_sets))])
+        else:
+            edges = self.own.edges
+        edges = edges.reset_index(drop=True)
+        edges.insert(0, "data_set", pd.Series(self.data_sets, dtype=object).to_numpy()[edges["place"].to_numpy()])
+        return edges.drop(columns="place")
+
     def summary(self) -> str:
         """What was found and what is in doubt, in a few lines."""
-        headline = text.headline(self.edges, len(self.order), len(self.data_sets), self.weights)
-        return "\n".join([headline, *text.remarks(self.unknown_pairs), *self.notes])
+        lines = [text.headline(self.edges, len(self.order), len(self.data_sets), self.weights)]
+        if self.evidence_for_separate is not None:
+            lines.append(self.weights_reason)
+        lines += [f"A hidden cause, {c.name}, acts on {listed(c.children)}." for c in self.confounders]
+        if self.cycles:
+            lines.append(text.on_cycles(self.adjacency, self.disjoint_cycles))
+        return "\n".join([*lines, *text.remarks(self.unknown_pairs), *self.notes])
 
     def __repr__(self) -> str:
-        return f"{self.summary()}\n\n{super().__repr__()}"
+        headings = text.HEADINGS if self.own is None else text.RANGE_HEADINGS
+        return f"{self.summary()}\n\n{text.preview(self.edges, headings)}"

@@ -4,42 +4,88 @@ import numpy as np
 from numpy.typing import NDArray
 
 from causalweave.arrays import Bools, Floats, Ints
+from causalweave.estimate import Draws
+from causalweave.structure import components, is_stable
 
 SURE = 0.9
 DIRECTED = 0.75  # of the link's probability
 DIGITS = 9  # probabilities closer than this are tied, so that rounding never chooses a direction
 
 
-def list_edges(probabilities: Floats) -> tuple[Ints, Ints, Ints]:
-    """The causes and effects of an acyclic graph, most probable edge first, and an order with causes first.
+def probable(probabilities: Floats) -> Bools:
+    return probabilities.round(DIGITS) > 0.5
 
-    Each link that is more likely than not takes its more probable direction. One that would close a cycle of
-    more certain edges is turned, or dropped if the other direction has no support at all.
+
+def list_edges(probabilities: Floats, links: Floats, cycles: bool) -> tuple[Ints, Ints]:
+    """The causes and effects of the listed graph, most probable edge first.
+
+    Each link that is more likely than not takes its more probable direction. With `cycles`, so does every other
+    direction that is more likely than not. Without, an edge that would close a cycle of more certain edges is
+    turned, or dropped if the other direction has no support at all.
     """
     rounded = probabilities.round(DIGITS)
-    linked = np.triu(link_probabilities(probabilities).round(DIGITS) > 0.5, 1)
-    preferred = [(i, j) if rounded[i, j] >= rounded[j, i] else (j, i) for i, j in np.argwhere(linked).tolist()]
-
-    def rank(edge: tuple[int, int]) -> tuple[float, tuple[int, int]]:
-        return -rounded[edge], edge
-
-    reaches = np.eye(len(rounded), dtype=bool)
-    edges = []
-    for cause, effect in sorted(preferred, key=rank):
-        if reaches[effect, cause]:
-            cause, effect = effect, cause
-        if rounded[cause, effect] > 0:
-            edges.append((cause, effect))
-            reaches[reaches[:, cause]] |= reaches[effect]
-    causes, effects = np.array(sorted(edges, key=rank), int).reshape(-1, 2).T
-    return causes, effects, np.argsort(reaches.sum(axis=0), kind="stable")
+    preferred = np.triu(rounded >= rounded.T, 1) | np.tril(rounded > rounded.T, -1)
+    chosen = probable(links) & (preferred | (cycles & probable(probabilities)))
+    if not cycles:
+        _break_cycles(chosen, rounded)
+    return _ranked(chosen, rounded)
 
 
-def link_probabilities(probabilities: Floats) -> Floats:
-    return np.minimum(probabilities + probabilities.T, 1)
+def link_probabilities(probabilities: Floats, draws: Draws | None = None) -> Floats:
+    """The probability of an edge in either direction. Only `draws` can tell how often both are there at once."""
+    either = probabilities + probabilities.T
+    if draws is not None:
+        either -= np.minimum(probabilities, probabilities.T) * _share_in_loops(draws, len(probabilities))
+    return np.minimum(either, 1)
 
 
-def verdicts(probability: Floats, link_probability: Floats, unknown: Bools) -> NDArray[np.str_]:
+def stable_part(causes: Ints, effects: Ints, weights: Floats, size: int) -> Bools:
+    """The edges to keep so that all feedback dies down: an unstable loop loses its last edge, the least certain."""
+    kept = weights != 0
+    while True:
+        matrix = np.zeros((size, size))
+        matrix[causes[kept], effects[kept]] = weights[kept]
+        group = components(matrix != 0)
+        inside = kept & (group[causes] == group[effects])
+        loops = np.unique(group[causes[inside]])
+        unstable = [loop for loop in loops if not is_stable(matrix[np.ix_(group == loop, group == loop)])]
+        if not unstable:
+            return kept
+        kept[np.flatnonzero(inside & np.isin(group[causes], unstable))[-1]] = False
+
+
+def verdicts(probability: Floats, link_probability: Floats, unknown: Bools, rated: bool) -> NDArray[np.str_]:
+    if not rated:
+        return np.full(probability.shape, "unrated")
     sure = (probability.round(DIGITS) >= SURE) & ~unknown
     undirected = (probability / link_probability).round(DIGITS) < DIRECTED
     return np.select([sure, undirected], ["sure", "undirected"], "likely")
+
+
+def _ranked(chosen: Bools, rounded: Floats) -> tuple[Ints, Ints]:
+    causes, effects = np.nonzero(chosen)
+    ranking = np.argsort(-rounded[causes, effects], kind="stable")
+    return causes[ranking], effects[ranking]
+
+
+def _break_cycles(chosen: Bools, rounded: Floats) -> None:
+    group = components(chosen)
+    reaches = np.eye(len(chosen), dtype=bool)
+    # Only an edge inside a group can close a cycle, and turning one opens no new path.
+    for cause, effect in zip(*_ranked(chosen & (group[:, None] == group), rounded), strict=True):
+        if reaches[effect, cause]:
+            chosen[cause, effect], chosen[effect, cause] = False, rounded[effect, cause] > 0
+        else:
+            reaches[reaches[:, cause] & ~reaches[:, effect]] |= reaches[effect]
+
+
+def _share_in_loops(draws: Draws, size: int) -> Floats:
+    """For each pair, the share of the draws with its rarer direction that have the other as well."""
+    drawn = np.pad((draws.weights != 0).any(axis=1), ((0, 0), (0, 1)))  # the last column is for edges never drawn
+    place = np.full((size, size), -1)
+    place[draws.causes, draws.effects] = range(len(draws.causes))
+    forward, backward = drawn[:, :-1], drawn[:, place[draws.effects, draws.causes]]
+    share = np.zeros((size, size))
+    rarer = np.minimum(forward.sum(axis=0), backward.sum(axis=0))
+    share[draws.causes, draws.effects] = (forward & backward).sum(axis=0) / np.maximum(rarer, 1)
+    return share

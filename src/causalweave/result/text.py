@@ -1,18 +1,21 @@
 """A result's parts as text for people, shared by the repr and the command line."""
 
+import numpy as np
 import pandas as pd
 
 from causalweave.errors import listed
+from causalweave.structure import components
 
 PREVIEW_EDGES = 30
 HEADINGS = ["cause", "", "effect", "weight", "95% interval", "prob.", "link", "verdict"]
+RANGE_HEADINGS = ["cause", "", "effect", "median", "range", "prob.", "link", "verdict"]  # over separate weights
 APART = "*"
 
 
 def headline(edges: pd.DataFrame, variables: int, data_sets: int, weights: str) -> str:
-    sure = (edges["verdict"] == "sure").sum()
+    rating = "unrated" if (edges["verdict"] == "unrated").any() else f"{(edges['verdict'] == 'sure').sum()} sure"
     return (
-        f"{_count(len(edges), 'edge')} ({sure} sure) among {variables} variables, "
+        f"{_count(len(edges), 'edge')} ({rating}) among {variables} variables, "
         f"from {_count(data_sets, 'data set')} with {weights} weights."
     )
 
@@ -26,6 +29,15 @@ def remarks(unknown_pairs: list[tuple[str, str]]) -> list[str]:
     ]
 
 
+def on_cycles(adjacency: pd.DataFrame, disjoint: bool) -> str:
+    group = components(adjacency.to_numpy() != 0)
+    loops = [tuple(adjacency.index[group == loop]) for loop in np.flatnonzero(np.bincount(group) > 1)]
+    if not loops:
+        return "No feedback loop was found."
+    kind = "disjoint, as a unique answer needs" if disjoint else "not disjoint, so other graphs may fit as well"
+    return f"Stable feedback runs through {listed(loops)}. The cycles are {kind}."
+
+
 def cells(edges: pd.DataFrame) -> list[list[str]]:
     """One row of text an edge, under `HEADINGS`."""
     return [
@@ -34,9 +46,9 @@ def cells(edges: pd.DataFrame) -> list[list[str]]:
             "--" if edge["verdict"] == "undirected" else "->",
             _printable(edge["effect"]),
             f"{edge['weight']:.3g}",
-            f"[{edge['low']:.3g}, {edge['high']:.3g}]",
-            f"{edge['probability']:.2f}",
-            f"{edge['link_probability']:.2f}",
+            "" if np.isnan(edge["low"]) else f"[{edge['low']:.3g}, {edge['high']:.3g}]",
+            "" if edge["verdict"] == "unrated" else f"{edge['probability']:.2f}",
+            "" if edge["verdict"] == "unrated" else f"{edge['link_probability']:.2f}",
             edge["verdict"] + ("" if edge["measured_together"] else APART),
         ]
         for edge in edges.to_dict("records")
@@ -47,11 +59,11 @@ def footnotes(edges: pd.DataFrame) -> list[str]:
     return [] if edges["measured_together"].all() else [f"{APART} No data set measured both variables."]
 
 
-def preview(edges: pd.DataFrame) -> str:
+def preview(edges: pd.DataFrame, headings: list[str] = HEADINGS) -> str:
     if edges.empty:
         return "No edges."
     shown = edges.head(PREVIEW_EDGES)
-    table = pd.DataFrame(cells(shown), columns=HEADINGS).to_string(index=False)
+    table = pd.DataFrame(cells(shown), columns=headings).to_string(index=False)
     rest = [f"... and {len(edges) - len(shown)} more in .edges"] if len(edges) > len(shown) else []
     return "\n".join([table, *rest, *footnotes(shown)])
 

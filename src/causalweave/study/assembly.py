@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,8 +24,14 @@ class Study:
     variables: tuple[str, ...]  # in the problem's order: by name
     display_order: tuple[str, ...]  # as they first appear in the input
     data_sets: tuple[Hashable, ...]  # as given, which is not the order of the problem's samples
+    sample_places: Ints  # each data set's place among those samples
 
-    @property
+    @cached_property
+    def display_places(self) -> Ints:
+        """Each variable's place in `display_order`."""
+        return pd.Index(self.display_order).get_indexer(pd.Index(self.variables))
+
+    @cached_property
     def measured_together(self) -> Bools:
         together = np.zeros((self.problem.size, self.problem.size), bool)
         for sample in self.problem.samples:
@@ -31,7 +39,8 @@ class Study:
         return together
 
 
-def assemble(frames: Mapping[Hashable, pd.DataFrame]) -> Study:
+def assemble(frames: Mapping[Hashable, pd.DataFrame], **model: Any) -> Study:
+    """`model` holds the fields of `Problem` that describe the model."""
     data_sets = {name: validated(name, frame) for name, frame in frames.items()}
     display_order = list(dict.fromkeys(label for frame in frames.values() for label in frame.columns))
     check_overlap(display_order, {name: data_set.variables for name, data_set in data_sets.items()})
@@ -39,8 +48,10 @@ def assemble(frames: Mapping[Hashable, pd.DataFrame]) -> Study:
     places = {label: place for place, label in enumerate(sorted(display_order))}
     aligned = [(d, np.array([places[label] for label in d.variables])) for d in data_sets.values()]
     scale = _pooled_deviations(aligned, len(places))
-    samples = sorted((_sample(data_set, observed, scale) for data_set, observed in aligned), key=_content)
-    return Study(Problem(tuple(samples), scale), tuple(places), tuple(display_order), tuple(frames))
+    samples = [_sample(data_set, observed, scale) for data_set, observed in aligned]
+    order = sorted(range(len(samples)), key=lambda given: _content(samples[given]))
+    problem = Problem(tuple(samples[given] for given in order), scale, **model)
+    return Study(problem, tuple(places), tuple(display_order), tuple(frames), np.argsort(order))
 
 
 def _pooled_deviations(aligned: list[tuple[DataSet, Ints]], size: int) -> Floats:

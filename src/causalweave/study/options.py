@@ -1,10 +1,25 @@
-"""Check the options that say how to run."""
+"""Check the options that say what to fit and how to run."""
 
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from causalweave.errors import InputError
 from causalweave.problem import Run
+
+
+def checked_model(weights: Any, equal_variance: Any, confounders: Any, cycles: Any) -> dict[str, Any]:
+    """The fields of `Problem` that describe the model."""
+    if not (isinstance(weights, str) and weights in ("auto", "shared", "separate")):
+        raise InputError(f"weights is {weights!r}. Give 'auto', 'shared' or 'separate'.")
+    if not (_is(confounders, Integral) and confounders >= 0):
+        raise InputError(f"confounders is {confounders!r}. Give the most hidden causes to allow, 0 or more.")
+    switches = {"equal_variance": equal_variance, "cycles": cycles}
+    for name, value in switches.items():
+        if not isinstance(value, bool | np.bool_):
+            raise InputError(f"{name} is {value!r}. Give True or False.")
+    return {"weights": weights, "confounders": int(confounders)} | {name: bool(on) for name, on in switches.items()}
 
 
 def checked_run(seed: Any, n_jobs: Any, time_limit: Any, progress: Any) -> Run:

@@ -1,0 +1,48 @@
+"""Each data set's own part of the common graph."""
+
+from dataclasses import astuple
+
+import numpy as np
+
+from causalweave.arrays import Bools, Floats, Ints
+from causalweave.estimate import Edges, Separate
+from causalweave.result.listing import probable, stable_part
+
+
+def own_edges(separate: Separate, causes: Ints, effects: Ints, size: int) -> Edges:
+    """Every data set's version of these edges: (data sets, edges), and 0 for an edge that is not in play."""
+    place = np.full((size, size), -1)
+    place[separate.causes, separate.effects] = range(len(separate.causes))
+    return Edges(*(np.pad(part, ((0, 0), (0, 1)))[:, place[causes, effects]] for part in astuple(separate.edges)))
+
+
+def own_links(separate: Separate, causes: Ints, effects: Ints, probabilities: Floats, links: Floats) -> Floats:
+    """Every data set's link probabilities, with loops as frequent as in the common graph."""
+    forward = own_edges(separate, causes, effects, len(links)).probabilities
+    backward = own_edges(separate, effects, causes, len(links)).probabilities
+    there, back = probabilities[causes, effects], probabilities[effects, causes]
+    rarer = np.minimum(there, back)
+    in_loops = np.divide(there + back - links[causes, effects], rarer, out=np.zeros(len(rarer)), where=rarer > 0)
+    return np.minimum(forward + backward - np.minimum(forward, backward) * in_loops.clip(0, 1), 1)
+
+
+def held_edges(own: Edges, links: Floats, causes: Ints, effects: Ints, size: int, cycles: bool) -> Bools:
+    """Which of the listed edges each data set has. They keep the common direction, and so the common order."""
+    held = probable(links) & (own.probabilities > 0)
+    if not cycles:
+        return held
+    two_way = np.isin(causes * size + effects, effects * size + causes)
+    held &= ~two_way | probable(own.probabilities)
+    return np.array([stable_part(causes, effects, weights, size) for weights in np.where(held, own.weights, 0)])
+
+
+def overall(common: Edges, own: Edges, held: Bools) -> Edges:
+    """The median and range of each weight over the data sets that have the edge; if none does, as estimated."""
+    somewhere = held.any(axis=0)
+    weights = np.ma.masked_array(own.weights, ~held)
+    return Edges(
+        common.probabilities,
+        np.where(somewhere, np.ma.median(weights, axis=0), common.weights),
+        np.where(somewhere, weights.min(axis=0), common.low),
+        np.where(somewhere, weights.max(axis=0), common.high),
+    )

@@ -1,0 +1,34 @@
+"""Facts about one directed graph, given as a square matrix with causes in rows."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from causalweave.arrays import Bools, Floats, Ints
+
+
+def components(graph: Bools) -> Ints:
+    """A label for each variable, which it shares with those that it both causes and is caused by."""
+    return connected_components(csr_array(graph), connection="strong")[1]
+
+
+def causal_order(graph: Bools) -> Ints:
+    """The variables, causes first; those of one loop stand together."""
+    group = components(graph)
+    above, below = (group[end] for end in np.nonzero(graph & (group[:, None] != group)))
+    depth = np.zeros(len(graph), int)
+    while (late := depth[below] <= depth[above]).any():
+        np.maximum.at(depth, below[late], depth[above[late]] + 1)
+    first_member = np.unique(group, return_index=True)[1]
+    return np.lexsort((first_member[group], depth[group]))
+
+
+def cycles_are_disjoint(graph: Bools) -> bool:
+    """Whether no variable lies on two cycles, which holds if it has none."""
+    group = components(graph)
+    return bool(((graph & (group[:, None] == group)).sum(axis=1) <= 1).all())
+
+
+def is_stable(weights: Floats) -> bool:
+    """Whether a disturbance dies down as it goes round the loops."""
+    return bool(np.abs(np.linalg.eigvals(weights)).max() < 1)
