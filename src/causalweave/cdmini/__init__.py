@@ -1,0 +1,1 @@
+"""The two estimators of CD-MiNi (Huang, Zhang, Gong and Glymour, AAAI 2020)."""
