@@ -21,7 +21,7 @@ def test_every_suite_has_a_place_in_the_docs():
     assert names
     for name in names:
         assert callable(import_module(f"benchmarks.suites.{name}").run)
-        assert f"<!-- /{name} -->" in page.PAGE.read_text(encoding="utf-8")
+        assert f"<!-- /{name} -->" in "".join(path.read_text(encoding="utf-8") for path in page.PAGES.glob("*.md"))
 
 
 def test_only_sure_edges_in_the_true_direction_are_right():

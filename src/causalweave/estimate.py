@@ -1,6 +1,7 @@
 """What an estimator returns: arrays in standard units, with causes in rows and effects in columns."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from causalweave.arrays import Bools, Floats, Ints
 
@@ -13,6 +14,9 @@ class Edges:
     weights: Floats  # given that the edge is there; valid wherever the edge could be listed
     low: Floats  # the 95% interval of that weight
     high: Floats
+
+    def __getitem__(self, index: Any) -> "Edges":
+        return Edges(self.probabilities[index], self.weights[index], self.low[index], self.high[index])
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,17 @@
 """What an estimator is given: arrays only, in standard units and canonical order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
+
+
+def _none() -> Ints:
+    return np.zeros(0, int)
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,14 @@ class Sample:
     rows: float  # how many independent rows its covariance is worth
     covariance: Floats  # (observed, observed), divided by rows - 1
     values: Floats  # (rows at hand, observed); a summary has none
+    mean: Floats | None = None  # (observed,), from any origin that all data sets share; None if it is not known
+    targets: Ints = field(default_factory=_none)  # the variables that an experiment acted on, measured or not
+    severed: Ints = field(default_factory=_none)  # those of the targets that it cut off from their causes
+
+    @property
+    def clamped(self) -> Ints:
+        """The variables that are constant here. They are always among the severed."""
+        return self.observed[np.diag(self.covariance) == 0]
 
 
 @dataclass(frozen=True)

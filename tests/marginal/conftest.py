@@ -1,8 +1,6 @@
 import pytest
 
-from causalweave.marginal.data import lay_out
 from causalweave.marginal.model import Model
-from causalweave.marginal.priors import Priors
 from causalweave.study import assemble
 
 
@@ -14,6 +12,6 @@ def model_of():
         study = assemble(simulation.data)
         names = list(study.variables)
         graph = (simulation.adjacency.loc[names, names] != 0).to_numpy().copy(order="C")
-        return Model.of(lay_out(study.problem), Priors(study.problem)), graph
+        return Model.of(study.problem), graph
 
     return build

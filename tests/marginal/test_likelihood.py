@@ -52,7 +52,7 @@ def differences(function, graph, parameters, step=1e-5):
 def test_value_and_derivatives_agree_with_the_textbook_likelihood(model_of, seed, cyclic):
     model, graph = model_of(cw.simulate.overlapping(6, 4, seed=seed))
     graph = graph | graph.T if cyclic else graph
-    parameters = np.random.default_rng(seed).normal(0, 0.2, model.priors.centre.shape)
+    parameters = np.random.default_rng(seed).normal(0, 0.2, model.start.shape)
     data = model.data
     value, gradient, information = evaluate(model.whole, graph, parameters)
 
@@ -67,11 +67,11 @@ def test_value_and_derivatives_agree_with_the_textbook_likelihood(model_of, seed
 def test_a_window_scores_a_change_exactly_as_the_whole_model_does(model_of, seed):
     model, graph = model_of(cw.simulate.overlapping(14, 8, seed=seed))
     rng = np.random.default_rng(seed)
-    before = rng.normal(0, 0.3, model.priors.centre.shape)
+    before = rng.normal(0, 0.3, model.start.shape)
     free = rng.permutation(14)[:5]
     after = before.copy()
     after[:, :, free] += rng.normal(0, 0.2, after[:, :, free].shape)
-    window, span = cut(model.data, model.priors, graph, before, free)
+    window, span = cut(model.data, model.whole, graph, before, free)
     for m in range(3):
         old, new = (
             evaluate(window, graph[np.ix_(span, free)], p[cells(span, free)], m)[0] for p in (before, after)

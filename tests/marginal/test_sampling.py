@@ -7,11 +7,11 @@ import pytest
 import causalweave as cw
 from causalweave.inference.chains import Clock, workers
 from causalweave.inference.graph_prior import log_prior_by_edges
-from causalweave.marginal.engine import Population
 from causalweave.marginal.evidence import fit_graph
 from causalweave.marginal.likelihood import blank_fit, room_for
+from causalweave.marginal.population import Population
+from causalweave.marginal.rules import rules_for
 from causalweave.marginal.shape_evidence import shape_score
-from causalweave.marginal.window import cut
 
 
 def all_dags(size):
@@ -25,7 +25,7 @@ def all_dags(size):
 
 
 def log_posterior(model, graph):
-    fit = blank_fit(model.priors.centre)
+    fit = blank_fit(model.start)
     evidence = fit_graph(model.whole, graph, fit, room_for(4, 4), -np.inf).evidence
     return evidence + shape_score(model.whole, fit) + log_prior_by_edges(4)[graph.sum()]
 
@@ -38,7 +38,7 @@ def test_sampled_probabilities_agree_with_enumerating_every_graph(model_of, meas
     weights = np.exp(scores - scores.max())
     exact = np.tensordot(weights / weights.sum(), graphs, 1)
 
-    population, clock = Population(model.priors.problem, seed=0), Clock(None)
+    population, clock = Population(model, seed=0), Clock(None)
     with workers(1, clock) as parallel:
         rounds = [population.advance(parallel, [1.0] * 20, clock) for _ in range(10)]
     sampled = np.mean([found.held for findings in rounds[1:] for found in findings], axis=0)
@@ -52,9 +52,9 @@ def test_sampled_probabilities_agree_with_enumerating_every_graph(model_of, meas
 def test_detours_are_the_paths_through_variables_outside_the_window(model_of, seed):
     model, graph = model_of(cw.simulate.overlapping(20, 12, rows=20, seed=seed))
     free = np.random.default_rng(seed).permutation(20)[:9]
-    window, _ = cut(model.data, model.priors, graph, model.priors.centre, free)
+    rules = rules_for(model, graph, free)
     expected = np.zeros((9, 9), bool)
     for (a, cause), (b, effect) in itertools.permutations(enumerate(free), 2):
         paths = nx.all_simple_paths(nx.DiGraph(graph), cause, effect)
         expected[a, b] = any(len(path) > 2 and not set(path[1:-1]) & set(free) for path in paths)
-    assert (window.detours == expected).all()
+    assert (rules.detours == expected).all()

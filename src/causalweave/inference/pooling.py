@@ -61,6 +61,8 @@ class Pooled(NamedTuple):
     covariance: Floats  # of the shared values
     deviations: Floats  # (data sets, varying parameters)
     deviation_variances: Floats
+    total_variances: Floats  # of shared value plus deviation
+    dependence: Floats  # (data sets, varying, parameters): how far a deviation falls as each shared value rises
 
 
 def read_pooled(blocks: Floats, ties: Floats, pooled: Floats) -> Pooled:
@@ -69,5 +71,10 @@ def read_pooled(blocks: Floats, ties: Floats, pooled: Floats) -> Pooled:
     shared, covariance = pooled[size, :size], -pooled[:size, :size]
     dependence = blocks[:, :varying, :size] + np.eye(varying, size)
     conditional = -np.diagonal(blocks, axis1=1, axis2=2)[:, :varying] / ties
-    variances = conditional + ((dependence @ covariance) * dependence).sum(axis=2)
-    return Pooled(shared, covariance, blocks[:, :varying, size] - dependence @ shared, variances)
+    variances, totals = (
+        conditional + ((slopes @ covariance) * slopes).sum(axis=2)
+        for slopes in (dependence, blocks[:, :varying, :size])
+    )
+    return Pooled(
+        shared, covariance, blocks[:, :varying, size] - dependence @ shared, variances, totals, dependence
+    )

@@ -7,14 +7,16 @@ import numpy as np
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.inference.chains import Clock
 from causalweave.inference.graph_prior import log_prior_by_edges
+from causalweave.marginal.confounders import align
 from causalweave.marginal.guide import Findings, Guide
 from causalweave.marginal.likelihood import blank_fit, room_for
 from causalweave.marginal.memory import KEY_BITS, edge_codes
 from causalweave.marginal.model import Model
 from causalweave.marginal.moves import MOVES
 from causalweave.marginal.neighbourhoods import WINDOW, choose_windows
+from causalweave.marginal.rules import rules_for
 from causalweave.marginal.snapshot import take_snapshot
-from causalweave.marginal.walk import Walk, walk
+from causalweave.marginal.walk import Plan, walk
 from causalweave.marginal.window import cells, cut
 
 STEPS_PER_PAIR = 16
@@ -37,11 +39,13 @@ def advance(
     found = Findings(guide.memory.copy(), np.zeros_like(guide.record), np.zeros((size, size)), [])
     snapshot, visits = take_snapshot(model.whole, chain.graph, chain.parameters), 0
     for temperature in temperatures:
-        for free in [np.arange(size)] if size <= WHOLE else choose_windows(model.data, guide, snapshot, chain.rng):
+        for free in [np.arange(size)] if size <= WHOLE else choose_windows(model, guide, snapshot, chain.rng):
             _visit(model, guide, chain, free, temperature, found)
             visits += 1
             if clock.expired:
                 break
+        if model.problem.confounders:
+            align(chain.graph, chain.parameters, guide.loadings, model.problem.size)
         snapshot = take_snapshot(model.whole, chain.graph, chain.parameters)
         chain.parameters = snapshot.fit.parameters.copy()
         found.snapshots.append(snapshot)
@@ -56,12 +60,13 @@ def _visit(model: Model, guide: Guide, chain: Chain, free: Ints, temperature: fl
     if len(free) == size:
         window, span, salt = model.whole, free, model.salt
     else:
-        window, span = cut(model.data, model.priors, chain.graph, chain.parameters, free)
+        window, span = cut(model.data, model.whole, chain.graph, chain.parameters, free)
         salt = int(chain.rng.integers(KEY_BITS))
     graph, start = chain.graph[np.ix_(span, free)], chain.parameters[cells(span, free)]
+    rules = rules_for(model, chain.graph, free)
     chain.graph[inside] = False
     outside_codes = edge_codes(size) * chain.graph
-    rules = Walk(
+    plan = Plan(
         steps=STEPS_PER_PAIR * len(free) ** 2,
         temperature=temperature,
         log_prior=log_prior_by_edges(size)[chain.graph.sum() :],
@@ -74,9 +79,11 @@ def _visit(model: Model, guide: Guide, chain: Chain, free: Ints, temperature: fl
         record=np.zeros((2, MOVES, len(free), len(free))),
         held=np.zeros((len(free), len(free))),
     )
-    parameters = walk(window, graph, blank_fit(start), blank_fit(start), room_for(*graph.shape), rules, chain.rng)
+    parameters = walk(
+        window, graph, blank_fit(start), blank_fit(start), room_for(*graph.shape), rules, plan, chain.rng
+    )
     found.held += chain.graph
-    found.held[inside] += rules.held
-    found.record[inside] += rules.record
+    found.held[inside] += plan.held
+    found.record[inside] += plan.record
     chain.graph[np.ix_(span, free)] = graph
     chain.parameters[cells(span, free)] = parameters

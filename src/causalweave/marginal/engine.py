@@ -1,85 +1,76 @@
 """Search by annealing while the priors are learned, then sample until the chains agree."""
 
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
-from causalweave.estimate import Edges, Estimate
-from causalweave.inference.chains import CHAINS, Clock, Mapper, Tally, chain_generators, workers
-from causalweave.inference.compiled import is_loaded
-from causalweave.marginal.chain import Chain, advance
-from causalweave.marginal.data import lay_out
-from causalweave.marginal.guide import Findings, Guide
-from causalweave.marginal.learning import learn
+from causalweave.estimate import Edges, Estimate, Separate
+from causalweave.inference.chains import Clock, Mapper, Tally, workers
+from causalweave.marginal.learning import START_SPREAD, learn, with_separate_weights
 from causalweave.marginal.model import Model
-from causalweave.marginal.priors import Priors
-from causalweave.marginal.snapshot import Snapshot
-from causalweave.marginal.summary import unknown_pairs, weight_moments
-from causalweave.marginal.walk import walk
+from causalweave.marginal.population import Population
+from causalweave.marginal.unknown import unknown_pairs
+from causalweave.marginal.weights import Weighted, draw, summarise
 from causalweave.problem import Problem, Run
 
 PASSES = 3
 COOLING = np.geomspace(3, 1, 4 * PASSES).reshape(-1, PASSES).tolist()
-NORMAL_95 = 1.96
-
-
-class Population:
-    """The chains, and what they share."""
-
-    def __init__(self, problem: Problem, seed: int) -> None:
-        self.model = Model.of(lay_out(problem), Priors(problem))
-        self.guide = Guide.blank(problem.size)
-        self.chains = [self._empty_chain(rng) for rng in chain_generators(seed)]
-
-    def compile(self) -> None:
-        """Take a throwaway step on this thread, where Ctrl-C works and no time limit runs yet."""
-        advance(self.model, self.guide, [1.0], Clock(0.0), self._empty_chain(np.random.default_rng(0)))
-
-    def advance(self, parallel: Mapper, temperatures: list[float], clock: Clock) -> list[Findings]:
-        outcomes = parallel(partial(advance, self.model, self.guide, temperatures, clock), self.chains)
-        self.chains, findings = (list(column) for column in zip(*outcomes, strict=True))
-        self.guide = self.guide.after(findings)
-        return findings
-
-    def _empty_chain(self, rng: np.random.Generator) -> Chain:
-        return Chain(np.zeros(self.guide.links.shape, bool), self.model.priors.centre.copy(), rng)
+# The log Bayes factor that separate weights need. The margin is for misfit that a wrong graph leaves.
+SEPARATE_EARNED = 3.0
 
 
 def estimate(problem: Problem, run: Run) -> Estimate:
-    population = Population(problem, run.seed)
-    if not is_loaded(walk):
-        population.compile()
-    clock, tally = Clock(run.time_limit), Tally()
-    snapshots: list[Snapshot] = []
+    model, several = Model.of(problem), len(problem.samples) > 1
+    if problem.weights == "separate":
+        model = model.with_priors(replace(model.priors, spread_variance=START_SPREAD))
+    population = Population(model, run.seed)
+    clock, tally, evidence = Clock(run.time_limit), Tally(), None
+    rounds: list[list[Weighted]] = []
     with workers(run.n_jobs, clock) as parallel:
-        for number, temperatures in enumerate(COOLING, start=1):
-            run.report("searching", (number - 1) / len(COOLING))
-            findings = population.advance(parallel, temperatures, clock)
-            if clock.expired:
-                break
-            model = population.model
-            population.model = model.with_priors(learn(model, _last(findings), final=number == len(COOLING)))
+        _search(population, COOLING[:-1], parallel, clock, run)
+        if problem.weights == "auto" and several:
+            separate, evidence = with_separate_weights(population.model, population.refitted())
+            if evidence > SEPARATE_EARNED:
+                population.model = separate
+                _search(population, COOLING[:-1], parallel, clock, run)
+        _search(population, COOLING[-1:], parallel, clock, run)
         while not tally.count or not (tally.finished or clock.expired):
             run.report("sampling", tally.progress)
             findings = population.advance(parallel, [1.0] * PASSES, clock)
             tally.add([found.held for found in findings])
-            snapshots += [snapshot for found in findings for snapshot in found.snapshots]
-    probabilities = tally.probabilities
-    in_play = (probabilities > 0) & (probabilities + probabilities.T > 0.5)
-    kept = snapshots[-len(tally.rounds) * PASSES * CHAINS :]
-    weights, variances = weight_moments(population.model, kept, in_play)
+            rounds.append([Weighted.of(population.model, s) for found in findings for s in found.snapshots])
+    graphs = [graph for kept in rounds[tally.count // 4 :] for graph in kept]
+    return replace(_average(population, graphs, tally, run), evidence_for_separate=evidence)
+
+
+def _search(population: Population, rounds: list[list[float]], parallel: Mapper, clock: Clock, run: Run) -> None:
+    for temperatures in rounds:
+        if clock.expired:
+            return
+        run.report("searching", COOLING.index(temperatures) / len(COOLING))
+        findings = population.advance(parallel, temperatures, clock)
+        priors = learn(
+            population.model, [found.snapshots[-1] for found in findings], final=temperatures == COOLING[-1]
+        )
+        population.model = population.model.with_priors(priors)
+
+
+def _average(population: Population, graphs: list[Weighted], tally: Tally, run: Run) -> Estimate:
+    model, last = population.model, population.refitted()
+    measured, probabilities = model.problem.size, tally.probabilities
+    probabilities[model.required] = 1.0
+    by_set = summarise(model, graphs, last[0], probabilities)
+    overall = Edges(probabilities, by_set.weights.mean(axis=0), by_set.low.mean(axis=0), by_set.high.mean(axis=0))
+    causes, effects = np.nonzero(by_set.high[0, :measured] > by_set.low[0, :measured])
+    own = by_set[:, causes, effects]
+    own = replace(own, probabilities=own.probabilities * model.data.obeys[: len(own.weights), effects])
+    used = measured + np.flatnonzero((probabilities[measured:] > 0.5).sum(axis=1) > 1)
     return Estimate(
-        edges=Edges(
-            probabilities,
-            weights,
-            weights - NORMAL_95 * np.sqrt(variances),
-            weights + NORMAL_95 * np.sqrt(variances),
-        ),
-        unknown=unknown_pairs(population.model, _last(findings)),
+        edges=overall[:measured, :measured],
+        unknown=unknown_pairs(model, last)[:measured, :measured],
         converged=tally.converged,
         timed_out=not tally.finished,
+        separate=Separate(causes, effects, own) if model.whole.separate else None,
+        hidden=overall[used, :measured] if model.problem.confounders else None,
+        draws=draw(graphs, measured, np.random.default_rng(run.seed)),
     )
-
-
-def _last(findings: list[Findings]) -> list[Snapshot]:
-    return [found.snapshots[-1] for found in findings]

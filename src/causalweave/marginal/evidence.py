@@ -7,9 +7,10 @@ import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.inference.compiled import compiled, kernel
-from causalweave.inference.linalg import padded, sweep
+from causalweave.inference.linalg import padded
 from causalweave.inference.pooling import pool
 from causalweave.marginal.likelihood import Fit, Room, log_likelihood
+from causalweave.marginal.priors import PINNED
 from causalweave.marginal.strength import SHARE, peak_odds
 from causalweave.marginal.window import Window
 
@@ -32,7 +33,12 @@ class Laplace(NamedTuple):
 def fit_graph(window: Window, graph: Bools, fit: Fit, room: Room, needed: float) -> Laplace:
     """Move `fit` to the most probable parameters of `graph`, giving up if the evidence cannot reach `needed`."""
     slots = _slots(graph)
-    count, size, varying = len(window.rows), len(slots), graph.shape[1]
+    count, size = len(window.rows), len(slots)
+    varying = size if window.separate else graph.shape[1]
+    for m in range(count + 1):
+        for a in range(size):
+            if window.variance[m, slots[a, 0], slots[a, 1]] <= PINNED:
+                fit.parameters[m, slots[a, 0], slots[a, 1]] = window.centre[m, slots[a, 0], slots[a, 1]]
     blocks = np.zeros((count, size + 1, padded(size + 1)))
     pooled = np.zeros((size + 1, padded(size + 1)))
     ties, pulls, steps = np.zeros((count, varying)), np.zeros((count, varying)), np.zeros((count + 1, size))
@@ -51,6 +57,8 @@ def fit_graph(window: Window, graph: Bools, fit: Fit, room: Room, needed: float)
             return Laplace(-np.inf, slots, blocks, ties, pooled)
         for a in range(graph.shape[1], size):
             cause, effect = slots[a, 0], slots[a, 1]
+            if window.variance[-1, cause, effect] <= PINNED:
+                continue
             weight = fit.parameters[-1, cause, effect]
             curvature = (TAILS + 1) / (TAILS * window.variance[-1, cause, effect] + weight * weight)
             odds = peak_odds(window.strength, weight + steps[count, a], -pooled[a, a], curvature)
@@ -70,53 +78,9 @@ def fit_graph(window: Window, graph: Bools, fit: Fit, room: Room, needed: float)
     return Laplace(evidence, slots, blocks, ties, pooled)
 
 
-@kernel
-def start_from(window: Window, old_graph: Bools, old: Fit, graph: Bools, parameters: Floats, gram: Floats) -> None:
-    """Fill `parameters` from a neighbouring graph's fit, regressing anew each variable whose parents changed."""
-    span, free = graph.shape
-    count = len(window.rows)
-    for effect in range(free):
-        changed = False
-        for cause in range(span):
-            changed |= graph[cause, effect] != old_graph[cause, effect]
-        for m in range(count + 1):
-            for cause in range(span + 1):
-                parameters[m, cause, effect] = 0.0 if changed else old.parameters[m, cause, effect]
-        if not changed:
-            continue
-        for row in range(span):
-            for column in range(span):
-                gram[row, column] = 0.0
-        for m in range(count):
-            weight = window.rows[m] * math.exp(-old.parameters[m, span, effect] - old.parameters[-1, span, effect])
-            for row in range(span):
-                if graph[row, effect] or row == effect:
-                    for column in range(span):
-                        gram[row, column] += weight * old.expected[m, row, column]
-        for cause in range(span):
-            if graph[cause, effect]:
-                gram[cause, cause] += 1.0 / window.variance[-1, cause, effect]
-                sweep(gram, span, range(cause, cause + 1))
-        gram[effect, effect] = -1.0
-        for m in range(count):
-            variance = 0.0
-            for row in range(span):
-                if graph[row, effect] or row == effect:
-                    for column in range(span):
-                        if graph[column, effect] or column == effect:
-                            variance += gram[row, effect] * gram[column, effect] * old.expected[m, row, column]
-            parameters[m, span, effect] = math.log(max(variance, 1e-12))
-            parameters[-1, span, effect] += parameters[m, span, effect] / count
-        for m in range(count):
-            parameters[m, span, effect] -= parameters[-1, span, effect]
-        for cause in range(span):
-            if graph[cause, effect]:
-                parameters[-1, cause, effect] = gram[cause, effect]
-
-
 @compiled
 def _slots(graph: Bools) -> Ints:
-    """The log variances, which may deviate between data sets, and then the weights."""
+    """The log variances, and then the weights."""
     span, free = graph.shape
     slots = np.zeros((free + graph.size, 2), np.int64)
     size = free

@@ -32,6 +32,7 @@ class Guide:
     record: Floats  # (tries and promise, move, d, d)
     held: Floats  # (chains, d, d): each chain's recent edge probabilities
     archive: Bools  # (graphs, d, d): the last two rounds' graphs
+    loadings: Floats  # (d, d): their mean weights, by which hidden causes are recognised
 
     @classmethod
     def blank(cls, size: int) -> "Guide":
@@ -40,15 +41,18 @@ class Guide:
             np.zeros((2, MOVES, size, size)),
             np.zeros((1, size, size)),
             np.zeros((1, size, size), bool),
+            np.zeros((size, size)),
         )
 
     def after(self, findings: Sequence[Findings]) -> "Guide":
-        graphs = [snapshot.graph for found in findings for snapshot in found.snapshots]
+        snapshots = [snapshot for found in findings for snapshot in found.snapshots]
+        graphs = [snapshot.graph for snapshot in snapshots]
         return Guide(
             memory=merge(self.memory, [found.memory for found in findings]),
             record=FORGETTING * self.record + sum(found.record for found in findings),
             held=(self.held + np.array([found.held for found in findings])) / 2,
             archive=np.concatenate([self.archive[-len(graphs) :], graphs]),
+            loadings=np.mean([s.fit.parameters[-1, :-1] * s.graph for s in snapshots], axis=0),
         )
 
     @cached_property

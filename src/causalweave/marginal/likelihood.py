@@ -87,7 +87,7 @@ def log_likelihood(window: Window, m: int, slots: Ints, fit: Fit, room: Room, bl
         if cause == span:
             precision[effect] = np.exp(-value)
         else:
-            equations[effect, cause] = -value
+            equations[effect, cause] = -value * window.obeys[m, effect]
     for a in range(len(slots)):
         effect = slots[a, 1]
         row = effect if slots[a, 0] == span else slots[a, 0]
@@ -125,13 +125,15 @@ def log_likelihood(window: Window, m: int, slots: Ints, fit: Fit, room: Room, bl
             for column in range(span):
                 slope += half[effect, column] * equations[effect, column]
         else:
-            slope = half[effect, cause]
+            scale, slope = scale * window.obeys[m, effect], half[effect, cause]
         block[a, size] = block[size, a] = rows * scale * slope
         for b in range(a + 1):
             other_noise = span + slots[b, 1]
             is_variance = slots[b, 0] == span
             other_cause = other_noise if is_variance else slots[b, 0]
-            block[a, b] = block[b, a] = (rows * scale * precision[slots[b, 1]] * (0.5 if is_variance else 1.0)) * (
+            block[a, b] = block[b, a] = (
+                rows * scale * precision[slots[b, 1]] * (0.5 if is_variance else window.obeys[m, slots[b, 1]])
+            ) * (
                 joint[noise, other_noise] * joint[cause, other_cause]
                 + joint[noise, other_cause] * joint[cause, other_noise]
             )

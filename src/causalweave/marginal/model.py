@@ -1,26 +1,51 @@
-"""Everything that a graph's score depends on."""
+"""Everything that a graph's score depends on, and which graphs are allowed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from causalweave.marginal.data import Data
+from causalweave.arrays import Bools, Floats
+from causalweave.marginal.data import Data, lay_out
 from causalweave.marginal.priors import Priors
-from causalweave.marginal.window import Window, cut
+from causalweave.marginal.window import Window, whole_window
+from causalweave.problem import Problem
 
 
 @dataclass(frozen=True)
 class Model:
+    problem: Problem
     data: Data
     priors: Priors
-    whole: Window  # on all the variables
-    salt: int  # changes with the priors, so that remembered scores lapse
+    salt: int = 0  # changes with the priors, so that remembered scores lapse
 
     @classmethod
-    def of(cls, data: Data, priors: Priors, salt: int = 0) -> "Model":
-        size = data.hidden.shape[1]
-        whole, _ = cut(data, priors, np.zeros((size, size), bool), priors.centre, np.arange(size))
-        return cls(data, priors, whole, salt)
+    def of(cls, problem: Problem) -> "Model":
+        return cls(problem, lay_out(problem), Priors())
 
     def with_priors(self, priors: Priors) -> "Model":
-        return Model.of(self.data, priors, self.salt + 1)
+        return replace(self, priors=priors, salt=self.salt + 1)
+
+    @property
+    def size(self) -> int:
+        """The number of variables, hidden causes included."""
+        return self.problem.size + self.problem.confounders
+
+    @cached_property
+    def whole(self) -> Window:
+        return whole_window(self.data, self.priors, *self.priors.moments(self.problem, self.data))
+
+    @property
+    def start(self) -> Floats:
+        return self.whole.centre.copy()
+
+    @cached_property
+    def required(self) -> Bools:
+        return np.pad(self.problem.constraints.required, (0, self.problem.confounders))
+
+    @cached_property
+    def changeable(self) -> Bools:
+        """The edges that a move may add or delete. Hidden causes have no causes."""
+        allowed = np.pad(self.problem.constraints.allowed, (0, self.problem.confounders))
+        allowed[self.problem.size :, : self.problem.size] = True
+        return allowed & ~self.required

@@ -5,8 +5,8 @@ import numpy as np
 from causalweave.arrays import Bools
 from causalweave.inference.compiled import kernel
 
-TOGGLE, REVERSE, SHARE_PARENTS, SWAP_ROLES, MOVE_END, SHARE_NEIGHBOURS, CROSS = range(7)
-MOVES = 7
+TOGGLE, REVERSE, SHARE_PARENTS, SWAP_ROLES, MOVE_END, SHARE_NEIGHBOURS, CROSS, CONFOUND = range(8)
+MOVES = 8
 
 
 @kernel
@@ -16,7 +16,9 @@ def draw(rng: np.random.Generator, count: int) -> int:
 
 
 @kernel
-def apply_move(graph: Bools, move: int, i: int, j: int, archive: Bools, rng: np.random.Generator) -> bool:
+def apply_move(
+    graph: Bools, move: int, i: int, j: int, archive: Bools, is_confounder: Bools, rng: np.random.Generator
+) -> bool:
     """Change `graph` around the variables i and j. Returns False, with no change, if the move does not apply."""
     free = graph.shape[1]
     if move == TOGGLE:
@@ -24,6 +26,8 @@ def apply_move(graph: Bools, move: int, i: int, j: int, archive: Bools, rng: np.
         return True
     if move == MOVE_END:
         return _move_end(graph, i, j, rng)
+    if move == CONFOUND:
+        return _confound(graph, i, j, is_confounder, rng)
     if move == CROSS:
         return _cross(graph, i, archive[draw(rng, len(archive))], archive[draw(rng, len(archive))])
     if graph[i, j] == graph[j, i]:
@@ -92,19 +96,18 @@ def _cross(graph: Bools, start: int, one: Bools, other: Bools) -> bool:
 
 
 @kernel
-def is_acyclic(graph: Bools, detours: Bools) -> bool:
-    """Whether the free variables can be taken away one root at a time."""
-    free = len(detours)
-    left = (1 << free) - 1
-    while left:
-        before = left
-        for effect in range(free):
-            if left >> effect & 1:
-                parents = 0
-                for cause in range(free):
-                    parents |= int(graph[cause, effect] | detours[cause, effect]) << cause
-                if not parents & left:
-                    left ^= 1 << effect
-        if left == before:
+def _confound(graph: Bools, i: int, j: int, is_confounder: Bools, rng: np.random.Generator) -> bool:
+    """Give i and j a hidden common cause or take it away, often in exchange for the edge between them."""
+    hidden, candidates = -1, 0
+    for other in range(len(is_confounder)):
+        if is_confounder[other]:
+            candidates += 1
+            hidden = other if draw(rng, candidates) == 0 else hidden
+    if hidden < 0 or graph[hidden, i] != graph[hidden, j]:
+        return False
+    if rng.random() < 0.7:
+        if graph[i, j] == graph[hidden, i]:
             return False
+        graph[i, j] = not graph[i, j]
+    graph[hidden, i] = graph[hidden, j] = not graph[hidden, i]
     return True

@@ -34,7 +34,7 @@ def shape_information(window: Window, fit: Fit) -> Floats:
         noise = np.empty(last - first, np.float32)
         for a in range(free):
             share = fit.visible[m, a]
-            if share < INVISIBLE or not covariance[a, a] > 0:
+            if share < INVISIBLE or first == last or not covariance[a, a] > 0:
                 reach[a, ODD] = reach[a, EVEN] = 0.0
                 continue
             reach[a, ODD], reach[a, EVEN] = share * math.sqrt(share), share * share

@@ -7,22 +7,25 @@ import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.inference.compiled import compiled, kernel
-from causalweave.marginal.evidence import fit_graph, start_from
+from causalweave.marginal.evidence import fit_graph
 from causalweave.marginal.likelihood import Fit, Room
 from causalweave.marginal.memory import GAUSSIAN, KEY, SHAPE, fingerprints
-from causalweave.marginal.moves import MOVES, TOGGLE, apply_move, draw, is_acyclic
+from causalweave.marginal.moves import MOVES, TOGGLE, apply_move, draw
+from causalweave.marginal.rules import Rules, cost_of, is_stable
 from causalweave.marginal.shape_evidence import shape_score
+from causalweave.marginal.start import start_from, wake_confounders
 from causalweave.marginal.window import Window
 
 # A move is given up once covariances alone put it this far below acceptance, as shapes rarely make up more.
 SHAPE_ALLOWANCE, TOGGLE_SHAPE_ALLOWANCE = 6.0, 2.0
 # A move that failed clearly in the same surroundings is scored again only this often.
 RECHECK = 0.02
+UNSTABLE = -1e300
 TRIES, PROMISE = range(2)
 
 
-class Walk(NamedTuple):
-    """The rules of one visit to a window of k free variables, and the records that it keeps."""
+class Plan(NamedTuple):
+    """One visit to a window of k free variables, and the records that it keeps."""
 
     steps: int
     temperature: float
@@ -39,33 +42,41 @@ class Walk(NamedTuple):
 
 @compiled
 def walk(
-    window: Window, graph: Bools, anchor: Fit, spare: Fit, room: Room, rules: Walk, rng: np.random.Generator
+    window: Window,
+    graph: Bools,
+    anchor: Fit,
+    spare: Fit,
+    room: Room,
+    rules: Rules,
+    plan: Plan,
+    rng: np.random.Generator,
 ) -> Floats:
     """Walk from `graph`, which is changed in place, and return the last graph's parameters.
 
     `anchor` starts as the first graph's parameters. It stays the last accepted fit, from which others start.
     """
-    free, temperature, memory = graph.shape[1], rules.temperature, rules.memory
+    free, temperature, memory = graph.shape[1], plan.temperature, plan.memory
     proposal, anchor_graph = graph.copy(), graph.copy()
     gaussian = fit_graph(window, graph, anchor, room, -np.inf).evidence
     shape = shape_score(window, anchor)
-    edges = since = 0
+    cost, edges, since = cost_of(graph, graph, rules), 0, 0
     for cause in range(free):
         for effect in range(free):
             edges += graph[cause, effect]
-    for step in range(rules.steps):
+    for step in range(plan.steps):
         move, i, j = draw(rng, MOVES), draw(rng, free), draw(rng, free)
         if (
             i == j
-            or rng.random() > rules.effort[move, i, j]
-            or not apply_move(proposal, move, i, j, rules.archive, rng)
+            or rng.random() > plan.effort[move, i, j]
+            or not apply_move(proposal, move, i, j, plan.archive, rules.is_confounder, rng)
         ):
             continue
-        if is_acyclic(proposal, window.detours):
-            key, move_key, added = fingerprints(graph, proposal, rules.codes, rules.surroundings)
-            key ^= rules.salt
+        new_cost = cost_of(proposal, graph, rules)
+        if new_cost < np.inf:
+            key, move_key, added = fingerprints(graph, proposal, plan.codes, plan.surroundings)
+            key ^= plan.salt
             known, recalled = memory[key % len(memory)], memory[move_key % len(memory)]
-            prior_odds = rules.log_prior[edges + added] - rules.log_prior[edges]
+            prior_odds = plan.log_prior[edges + added] - plan.log_prior[edges] - new_cost + cost
             needed = temperature * (math.log(rng.random()) - prior_odds)
             change = recalled[GAUSSIAN]
             if recalled[KEY] != move_key or change + 0.1 * abs(change) + 0.5 > needed or rng.random() < RECHECK:
@@ -74,25 +85,27 @@ def walk(
                 fitted = known[KEY] != key or (math.isnan(known[SHAPE]) and known[GAUSSIAN] >= floor)
                 if fitted:
                     start_from(window, anchor_graph, anchor, proposal, spare.parameters, room.square[0])
-                    known[KEY], known[GAUSSIAN] = (
-                        key,
-                        fit_graph(window, proposal, spare, room, floor).evidence,
-                    )
+                    wake_confounders(rules.is_confounder, anchor_graph, anchor, proposal, spare.parameters)
+                    known[KEY], known[GAUSSIAN] = key, fit_graph(window, proposal, spare, room, floor).evidence
+                    if new_cost and known[GAUSSIAN] >= floor and not is_stable(proposal, spare.parameters[-1]):
+                        known[GAUSSIAN] = UNSTABLE
                     known[SHAPE] = shape_score(window, spare) if known[GAUSSIAN] >= floor else np.nan
                 change = known[GAUSSIAN] - gaussian + (0.0 if math.isnan(known[SHAPE]) else known[SHAPE] - shape)
                 if known[GAUSSIAN] >= floor and change > needed:
-                    _hold(rules.held, graph, (step - since) / rules.steps)
+                    _hold(plan.held, graph, (step - since) / plan.steps)
                     gaussian, shape, edges, since = known[GAUSSIAN], known[SHAPE], edges + added, step
+                    cost = new_cost
                     _copy(proposal, graph)
                     if fitted:
                         anchor, spare = spare, anchor
                         _copy(graph, anchor_graph)
                 recalled[KEY], recalled[GAUSSIAN] = move_key, change
-            rules.record[TRIES, move, i, j] += 1.0
-            rules.record[PROMISE, move, i, j] += math.exp(0.7 * min(change / temperature + prior_odds, 0.0))
+            plan.record[TRIES, move, i, j] += 1.0
+            plan.record[PROMISE, move, i, j] += math.exp(0.7 * min(change / temperature + prior_odds, 0.0))
         _copy(graph, proposal)
-    _hold(rules.held, graph, (rules.steps - since) / rules.steps)
+    _hold(plan.held, graph, (plan.steps - since) / plan.steps)
     start_from(window, anchor_graph, anchor, graph, spare.parameters, room.square[0])
+    wake_confounders(rules.is_confounder, anchor_graph, anchor, graph, spare.parameters)
     fit_graph(window, graph, spare, room, -np.inf)
     return spare.parameters
 

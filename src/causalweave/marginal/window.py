@@ -27,9 +27,11 @@ class Window(NamedTuple):
 
     rows: Floats  # (M,)
     hidden: Bools  # (M, f)
+    obeys: Floats  # (M, k): 0 where a variable is cut off from its causes, else 1
     moments: Floats  # (M, f, f padded): second moments of the messages
     precision_given: Floats  # (M, f, f padded): what the outside says of the hidden variables, given a row
     precision_alone: Floats  # (M, f, f padded): what it says of all f, given nothing
+    separate: bool  # whether weights may deviate
     centre: Floats  # prior mean of the parameters
     variance: Floats  # and their prior variance
     strength: Floats  # the typical size of weights
@@ -38,38 +40,53 @@ class Window(NamedTuple):
     message_moments: Floats  # (M, f, f padded): second moments of those rows alone
     shape_rows: Floats  # (M,): how many rows the shape statistics count as
     shape_variance: Floats  # (odd and even, between data sets and shared)
-    detours: Bools  # (k, k): directed paths that leave the window and come back
 
 
-def cut(data: Data, priors: Priors, graph: Bools, parameters: Floats, free: Ints) -> tuple[Window, Ints]:
+def whole_window(data: Data, priors: Priors, centre: Floats, variance: Floats) -> Window:
+    """The window on all the variables: nothing is outside, and a message is the row itself."""
+    nothing = _pad(np.zeros_like(data.covariances))
+    return Window(
+        rows=data.rows,
+        hidden=data.hidden,
+        obeys=data.obeys,
+        moments=_pad(data.covariances),
+        precision_given=nothing,
+        precision_alone=nothing,
+        separate=bool(priors.spread_variance),
+        centre=centre,
+        variance=variance,
+        strength=priors.strength,
+        messages=data.values,
+        message_starts=data.value_starts,
+        message_moments=_pad(data.value_covariances),
+        shape_rows=data.shape_rows,
+        shape_variance=priors.shape_variance,
+    )
+
+
+def cut(data: Data, whole: Window, graph: Bools, parameters: Floats, free: Ints) -> tuple[Window, Ints]:
     """The window on the variables `free`, and the variables that it spans."""
-    size = len(graph)
-    outside = np.ones(size, bool)
+    outside = np.ones(len(graph), bool)
     outside[free] = False
     span = np.concatenate([free, np.flatnonzero(outside & graph[:, free].any(axis=1))])
-    outside_edges = graph & outside
-    totals = parameters[:-1] + parameters[-1]
-    equations = (np.eye(size) - totals[:, :-1] * graph) * (outside * np.exp(-totals[:, -1:] / 2))
-    sources, given, alone = _marginalise(equations @ equations.mT, data.hidden, span)
-    starts = data.value_starts
-    messages = np.empty((len(span), starts[-1]), np.float32)
+    equations, precisions = data.equations(graph, parameters)
+    sources, given, alone = _marginalise(
+        equations * (precisions * outside)[:, None] @ equations.mT, data.hidden, span
+    )
+    messages = np.empty((len(span), data.value_starts[-1]), np.float32)
     for m, source in enumerate(sources.astype(np.float32)):
-        np.matmul(source, data.values[:, starts[m] : starts[m + 1]], out=messages[:, starts[m] : starts[m + 1]])
-    window = Window(
-        rows=data.rows,
-        hidden=np.ascontiguousarray(data.hidden[:, span]),
+        rows = slice(*data.value_starts[m : m + 2])
+        np.matmul(source, data.values[:, rows], out=messages[:, rows])
+    window = whole._replace(
+        hidden=data.hidden.take(span, axis=1),
+        obeys=data.obeys.take(free, axis=1),
         moments=_pad(sources @ data.covariances @ sources.mT),
         precision_given=given,
         precision_alone=alone,
-        centre=np.ascontiguousarray(priors.centre[cells(span, free)]),
-        variance=np.ascontiguousarray(priors.variance[cells(span, free)]),
-        strength=priors.strength,
+        centre=np.ascontiguousarray(whole.centre[cells(span, free)]),
+        variance=np.ascontiguousarray(whole.variance[cells(span, free)]),
         messages=messages,
-        message_starts=starts,
         message_moments=_pad(sources @ data.value_covariances @ sources.mT),
-        shape_rows=data.shape_rows,
-        shape_variance=priors.shape_variance,
-        detours=_detours(graph, outside_edges, free),
     )
     return window, span
 
@@ -104,12 +121,3 @@ def _sweep_each(matrices: Floats, pivots: Bools) -> None:
         for pivot in range(pivots.shape[1]):
             if pivots[m, pivot]:
                 sweep(matrices[m], pivots.shape[1], range(pivot, pivot + 1))
-
-
-def _detours(graph: Bools, outside_edges: Bools, free: Ints) -> Bools:
-    reached = frontier = outside_edges[free]
-    steps = outside_edges.astype(np.float32)
-    while frontier.any():
-        frontier = (frontier @ steps > 0) & ~reached
-        reached = reached | frontier
-    return reached.astype(np.float32) @ graph[:, free] > 0

@@ -1,0 +1,35 @@
+"""The chains, and what they share."""
+
+from functools import partial
+
+import numpy as np
+
+from causalweave.inference.chains import Clock, Mapper, chain_generators
+from causalweave.inference.compiled import is_loaded
+from causalweave.marginal.chain import Chain, advance
+from causalweave.marginal.guide import Findings, Guide
+from causalweave.marginal.model import Model
+from causalweave.marginal.snapshot import Snapshot, take_snapshot
+from causalweave.marginal.walk import walk
+
+
+class Population:
+    def __init__(self, model: Model, seed: int) -> None:
+        self.model, self.guide = model, Guide.blank(model.size)
+        self.chains = [self._new_chain(rng) for rng in chain_generators(seed)]
+        if not is_loaded(walk):
+            # A throwaway visit compiles on this thread, where Ctrl-C works and no time limit runs yet.
+            advance(model, self.guide, [1.0], Clock(0.0), self._new_chain(np.random.default_rng(0)))
+
+    def advance(self, parallel: Mapper, temperatures: list[float], clock: Clock) -> list[Findings]:
+        outcomes = parallel(partial(advance, self.model, self.guide, temperatures, clock), self.chains)
+        self.chains, findings = (list(column) for column in zip(*outcomes, strict=True))
+        self.guide = self.guide.after(findings)
+        return findings
+
+    def refitted(self) -> list[Snapshot]:
+        """Each chain's graph, fitted under the present priors."""
+        return [take_snapshot(self.model.whole, chain.graph, chain.parameters) for chain in self.chains]
+
+    def _new_chain(self, rng: np.random.Generator) -> Chain:
+        return Chain(self.model.required.copy(), self.model.start, rng)
