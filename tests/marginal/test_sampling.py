@@ -40,12 +40,12 @@ def test_sampled_probabilities_agree_with_enumerating_every_graph(model_of, meas
 
     population, clock = Population(model, seed=0), Clock(None)
     with workers(1, clock) as parallel:
-        rounds = [population.advance(parallel, [1.0] * 20, clock) for _ in range(10)]
+        rounds = [population.advance(parallel, [1.0] * 50, clock) for _ in range(25)]
     sampled = np.mean([found.held for findings in rounds[1:] for found in findings], axis=0)
 
     assert len(graphs) == 543
     assert ((exact > 0.1) & (exact < 0.9)).any()
-    assert sampled == pytest.approx(exact, abs=0.04)
+    assert sampled == pytest.approx(exact, abs=0.03)
 
 
 @pytest.mark.parametrize("seed", range(5))
