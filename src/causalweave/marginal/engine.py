@@ -16,7 +16,7 @@ from causalweave.problem import Problem, Run
 PASSES = 3
 COOLING = np.geomspace(3, 1, 4 * PASSES).reshape(-1, PASSES).tolist()
 # The log Bayes factor that separate weights need. The margin is for misfit that a wrong graph leaves.
-SEPARATE_EARNED = 3.0
+SEPARATE_EARNED = 6.0
 
 
 def estimate(problem: Problem, run: Run) -> Estimate:

@@ -13,6 +13,7 @@ from causalweave.problem import Problem
 LEVEL_CENTRE, LEVEL_VARIANCE = -0.5, 1.0
 TARGET_VARIANCE = 4.0  # an intervention may do anything to its target's noise
 OFFSET_VARIANCE = 1.0
+STRONG_SHAPES = 10.0
 CLAMPED_LEVEL = -10.0
 # A parameter with this prior variance is held at its centre.
 PINNED = 1e-7
@@ -29,6 +30,11 @@ class Priors:
     # (odd and even, between data sets and shared); zeros if the noise is Gaussian
     shape_variance: Floats = field(default_factory=lambda: np.full((2, 2), 0.01))
     common_level: float = 0.0  # with equal variances: their log, relative to the least variable's variance
+
+    @property
+    def shape_weight(self) -> float:
+        """The statistics' theory is for nearly Gaussian noise, and overstates the evidence of strong shapes."""
+        return 1 / (1 + STRONG_SHAPES * float(self.shape_variance.sum()))
 
     def moments(self, problem: Problem, data: Data) -> tuple[Floats, Floats]:
         """The prior mean and variance of every parameter, laid out as in a window on all the variables."""

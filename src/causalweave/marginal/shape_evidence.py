@@ -12,8 +12,6 @@ from causalweave.inference.shape import EVEN, ODD, shape_correlation, shape_stat
 from causalweave.marginal.likelihood import Fit
 from causalweave.marginal.window import Window
 
-# Two noise terms seen along nearly one direction would be paid for tiny differences that the theory gets wrong.
-RIDGE = 0.02
 INVISIBLE = 1e-3
 
 
@@ -51,7 +49,7 @@ def shape_information(window: Window, fit: Fit) -> Floats:
             for parity in range(2):
                 block, scale = blocks[parity, m], window.shape_rows[m] * reach[a, parity]
                 block[a, free] = block[free, a] = scale * statistics[parity]
-                block[a, a] = scale * reach[a, parity] * (1 + RIDGE)
+                block[a, a] = scale * reach[a, parity]
                 for b in range(a):
                     overlap = shape_correlation(covariance[a, b] * reach[a, 2] * reach[b, 2], parity)
                     block[a, b] = block[b, a] = scale * reach[b, parity] * overlap

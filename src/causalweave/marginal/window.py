@@ -59,7 +59,7 @@ def whole_window(data: Data, priors: Priors, centre: Floats, variance: Floats) -
         messages=data.values,
         message_starts=data.value_starts,
         message_moments=_pad(data.value_covariances),
-        shape_rows=data.shape_rows,
+        shape_rows=data.shape_rows * priors.shape_weight,
         shape_variance=priors.shape_variance,
     )
 
