@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pandas as pd
 import pytest
 
 import causalweave as cw
-from causalweave.cli import main
+from causalweave.cli import main, simulate
+from causalweave.simulate.flaws import FLAWS
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 FILES = sorted(EXAMPLES.glob("lab_*.csv"))
@@ -85,12 +87,49 @@ def test_simulate_writes_the_generators_data_and_graph(run, tmp_path):
     assert all(simulation.adjacency.at[e.cause, e.effect] == pytest.approx(e.weight) for e in truth.itertuples())
 
 
+def test_simulate_writes_each_data_sets_own_graph(run, tmp_path):
+    assert run("simulate", "cohorts", "--out", tmp_path, "--variables", 8, "--data-sets", 2)[:2] == (0, "")
+    truth = pd.read_csv(tmp_path / "truths" / "cohort_2.csv")
+    pd.testing.assert_frame_equal(truth, cw.simulate.cohorts(8, 2)["cohort_2"].edges, check_dtype=False)
+    assert run("simulate", "expression", "--network", tmp_path / "truth.csv", "--out", tmp_path / "genes")[0] == 0
+    assert len(list((tmp_path / "genes").glob("cells_*.csv"))) == 10
+
+
+def test_simulate_offers_every_flaw_and_names_hidden_causes(run, tmp_path):
+    assert get_args(simulate.Flaw) == FLAWS
+    code, _, remarks = run("simulate", "overlapping", "--out", tmp_path, "--hidden-causes", 1, "--cycle")
+    [children] = cw.simulate.overlapping(hidden_causes=1, cycle=True).hidden_children
+    assert code == 0
+    assert ", ".join(sorted(children)) in remarks
+
+
+def test_check_prints_one_line_for_each_check(run):
+    code, printed, _ = run("check", *FILES)
+    assert code == 0
+    assert [line.split()[1] for line in printed.splitlines()] == [check.name for check in cw.check(FILES)]
+
+
+def test_a_papers_method_takes_its_own_settings(run, tmp_path):
+    run("simulate", "cohorts", "--out", tmp_path, "--variables", 6, "--data-sets", 2, "--rows", 100)
+    command = "discover", *tmp_path.glob("cohort_*.csv"), "--method", "group-lasso", "--format", "json"
+    _, printed, remarks = run(*command, "--out", tmp_path)
+    assert {edge["verdict"] for edge in json.loads(printed)} == {"unrated"}
+    assert "depends on the units" in remarks
+    assert set(pd.read_csv(tmp_path / "edges_by_data_set.csv")["data_set"]) == {"cohort_1", "cohort_2"}
+    assert json.loads(run(*command, "--set", "penalty=1e6", "--set", "prune=False")[1]) == []
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["discover", EXAMPLES / "absent.csv"], "No such file"),
         (["discover", EXAMPLES / "truth.csv"], "Data set 'truth', column 'cause'"),
         (["discover", *FILES, "--n-jobs", 0], "n_jobs is 0"),
+        (["discover", *FILES, "--method", "group-lasso"], "needs every variable in every data set"),
+        (["discover", *FILES, "--method", "em", "--set", "pace=1"], "no setting 'pace'. Choose from penalty"),
+        (["discover", *FILES, "--method", "em", "--set", "penalty=-1"], "penalty is -1"),
+        (["discover", *FILES, "--set", "penalty"], "NAME=VALUE"),
+        (["simulate", "expression", "--network", FILES[0], "--out", "unused"], "not a network"),
         (["discover", *FILES, "--out", FILES[0]], "Cannot write"),
     ],
 )

@@ -120,3 +120,7 @@ def test_hidden_causes_are_named_with_their_children():
     assert (cause.name, cause.children) == ("hidden_1", ["b", "d"])
     np.testing.assert_allclose(cause.edges[["weight", "probability"]], [[0.5, 0.8], [2, 0.9]])
     assert "hidden_1" in result.summary()
+    others = {tuple(other.edges.loc[0]): other.hidden_children for other in result.equivalents}
+    assert sorted(others) == [("b", "d", pytest.approx(4)), ("d", "b", pytest.approx(0.25))]
+    assert list(others.values()) == [[["b", "d"]]] * 2
+    assert "2 other models" in result.summary()

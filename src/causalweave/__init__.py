@@ -7,15 +7,47 @@ from causalweave.errors import ConvergenceWarning, InputError
 
 if TYPE_CHECKING:
     from causalweave import metrics, simulate
+    from causalweave.cdmini.settings import EM, Adversarial
+    from causalweave.checking import check
+    from causalweave.checks import Check
     from causalweave.discovery import discover
-    from causalweave.result import Confounder, Graph, Result
+    from causalweave.multidag.settings import Continuous, GroupLasso
+    from causalweave.result import Confounder, Equivalent, Graph, Result
 
 __version__ = "0.1.0"
-__all__ = ["Confounder", "ConvergenceWarning", "Graph", "InputError", "Result", "discover", "metrics", "simulate"]
+__all__ = [
+    "EM",
+    "Adversarial",
+    "Check",
+    "Confounder",
+    "Continuous",
+    "ConvergenceWarning",
+    "Equivalent",
+    "Graph",
+    "GroupLasso",
+    "InputError",
+    "Result",
+    "check",
+    "discover",
+    "metrics",
+    "simulate",
+]
 
 # Loaded on first use, so that `causalweave --help` does not wait for pandas and numba.
 _SUBMODULES = {"metrics", "simulate"}
-_HOMES = {"discover": "discovery", "Confounder": "result", "Graph": "result", "Result": "result"}
+_HOMES = {
+    "check": "checking",
+    "discover": "discovery",
+    "Check": "checks",
+    "EM": "cdmini.settings",
+    "Adversarial": "cdmini.settings",
+    "Continuous": "multidag.settings",
+    "GroupLasso": "multidag.settings",
+    "Equivalent": "result",
+    "Confounder": "result",
+    "Graph": "result",
+    "Result": "result",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any, Literal
 
-from causalweave.bayes import estimate as estimate_by_bayes
 from causalweave.errors import ConvergenceWarning
+from causalweave.methods import Settings, checked_method
 from causalweave.progress import reporting
 from causalweave.reading import read
 from causalweave.result import Result, label
@@ -18,9 +18,11 @@ def discover(
     *,
     by: Hashable | None = None,
     weights: Literal["auto", "shared", "separate"] = "auto",
+    method: str | Settings = "bayes",
     confounders: int = 0,
     cycles: bool = False,
     equal_variance: bool = False,
+    bootstrap: int = 0,
     seed: int = 0,
     n_jobs: int = -1,
     time_limit: float | None = None,
@@ -34,9 +36,13 @@ def discover(
         by: For one table, the column that names each row's data set.
         weights: "shared" is one set of weights; "separate" is one causal order, with each data set's own edges
             and weights; "auto" decides from the evidence.
+        method: "bayes" averages over graphs by their evidence. The papers' estimators are "em", "adversarial",
+            "group-lasso" and "continuous", of which the last two depend on the units. To change one's settings,
+            give an object instead, such as `cw.GroupLasso(penalty=0.1)`.
         confounders: At most this many common causes that no data set measured.
         cycles: Whether to allow feedback loops.
         equal_variance: Assume that all noise terms have one variance. The answer then depends on the units.
+        bootstrap: For a paper's estimator, how many resamples to fit for probabilities and intervals.
         seed: Seeds the sampling. The same data and seed give the same edges.
         n_jobs: How many cores to use; -1 is all. It does not change the answer.
         time_limit: Seconds after which to stop even if the chains do not agree yet.
@@ -46,14 +52,16 @@ def discover(
         InputError: Before any search, naming the data set, the column and the remedy.
 
     Warns:
-        ConvergenceWarning: If the chains did not agree.
+        ConvergenceWarning: If the chains did not agree, or the time limit cut the fit short.
     """
     run = checked_run(seed, n_jobs, time_limit, progress)
     model = checked_model(weights, equal_variance, confounders, cycles)
+    chosen = checked_method(method, bootstrap, model)
     study = assemble(read(data, by), **model)
+    chosen.check_data(study)
     with reporting(progress) as report:
-        estimate = estimate_by_bayes(study.problem, replace(run, report=report))
-    result = label(study, estimate)
+        estimate = chosen.estimate(study, replace(run, report=report))
+    result = label(study, estimate, chosen.name)
     if not result.converged:
-        warnings.warn(" ".join(result.notes), ConvergenceWarning, stacklevel=2)
+        warnings.warn(result.notes[0], ConvergenceWarning, stacklevel=2)
     return result

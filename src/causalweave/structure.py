@@ -1,4 +1,4 @@
-"""Facts about one directed graph, given as a square matrix with causes in rows."""
+"""Facts about one directed graph, given as a matrix with causes in rows."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -32,3 +32,9 @@ def cycles_are_disjoint(graph: Bools) -> bool:
 def is_stable(weights: Floats) -> bool:
     """Whether a disturbance dies down as it goes round the loops."""
     return bool(np.abs(np.linalg.eigvals(weights)).max() < 1)
+
+
+def mixing(weights: Floats) -> Floats:
+    """The total effect of each noise term (rows) on each variable. Rows beyond the square are hidden causes."""
+    size = weights.shape[1]
+    return np.vstack([np.eye(size), weights[size:]]) @ np.linalg.inv(np.eye(size) - weights[:size])

@@ -4,8 +4,9 @@ import sys
 
 import typer
 
+from causalweave.cli import simulate
+from causalweave.cli.check import check
 from causalweave.cli.discover import discover
-from causalweave.cli.simulate import simulate
 from causalweave.errors import InputError
 
 app = typer.Typer(
@@ -17,7 +18,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(discover)
-app.command()(simulate)
+app.command()(check)
+app.add_typer(simulate.app, name="simulate")
 
 
 def main(arguments: list[str] | None = None) -> None:

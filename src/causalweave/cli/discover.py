@@ -1,23 +1,35 @@
 """`causalweave discover`."""
 
+import json
+import re
 import warnings
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Option
 
 import causalweave as cw
+from causalweave.cli.arguments import By, Files
 
 
 def discover(
-    files: Annotated[list[Path], Argument(help="CSV files, one for each data set.")],
-    by: Annotated[
-        str | None, Option(metavar="COLUMN", help="With one file: the column that names each row's data set.")
-    ] = None,
+    files: Files,
+    by: By = None,
     weights: Annotated[
         Literal["auto", "shared", "separate"],
         Option(help="One set of weights, or one causal order with each data set's own; auto asks the data."),
     ] = "auto",
+    method: Annotated[
+        Literal["bayes", "em", "adversarial", "group-lasso", "continuous"],
+        Option(help="The default, or a paper's estimator. group-lasso and continuous depend on units."),
+    ] = "bayes",
+    settings: Annotated[
+        list[str] | None,
+        Option(
+            "--set", metavar="NAME=VALUE", help="One of the method's own settings, such as penalty=0.1; repeatable."
+        ),
+    ] = None,
+    bootstrap: Annotated[int, Option(help="Resamples, which give a paper's estimator probabilities.")] = 0,
     confounders: Annotated[int, Option(help="At most this many common causes that no data set measured.")] = 0,
     cycles: Annotated[bool, Option("--cycles", help="Allow feedback loops.")] = False,
     equal_variance: Annotated[
@@ -34,12 +46,14 @@ def discover(
         bool | None, Option("--progress/--no-progress", help="Show a bar; by default, only in a terminal.")
     ] = None,
 ) -> None:
-    """Learn one graph from data sets with overlapping columns.
+    """Learn one graph from data sets with the same or overlapping columns.
 
     Columns are matched by name. The edges go to standard output, everything else to standard error.
     """
     from causalweave.cli import output
+    from causalweave.methods import settings_of
 
+    chosen = settings_of(method, dict(map(_setting, settings or []))) or method
     if out is not None:
         output.make_folder(out)  # now, so that a wrong path does not cost a whole run
     with warnings.catch_warnings(action="ignore", category=cw.ConvergenceWarning):  # the summary says it
@@ -47,6 +61,8 @@ def discover(
             files,
             by=by,
             weights=weights,
+            method=chosen,
+            bootstrap=bootstrap,
             confounders=confounders,
             cycles=cycles,
             equal_variance=equal_variance,
@@ -58,3 +74,13 @@ def discover(
     if out is not None:
         output.write_result(result, out)
     output.show(result, form)
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, _, value = text.partition("=")
+    try:
+        return name.replace("-", "_"), json.loads(re.sub(r"^\.", "0.", value.lower()))
+    except ValueError:
+        raise cw.InputError(
+            f"--set {text!r} is not a setting. Give NAME=VALUE, with a number, true or false."
+        ) from None

@@ -2,15 +2,18 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 
 from causalweave.arrays import Floats, Ints
+from causalweave.checks import Check
 from causalweave.errors import listed
 from causalweave.estimate import Draws
 from causalweave.result import text
+from causalweave.result.equivalence import equivalent_models
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -59,6 +62,32 @@ class Confounder:
 
 
 @dataclass(frozen=True, eq=False)
+class Equivalent:
+    """Another model that gives the measured variables exactly the same distribution.
+
+    Attributes:
+        edges: One row an edge: `cause`, `effect` and `weight`.
+        adjacency: As a result's.
+        hidden_children: The children of each of its hidden causes.
+    """
+
+    edges: pd.DataFrame
+    adjacency: pd.DataFrame = field(repr=False)
+    hidden_children: list[list[str]]
+
+    @classmethod
+    def of(cls, weights: Floats, like: pd.DataFrame) -> "Equivalent":
+        """`weights` has a row for each variable of `like`, and then one for each hidden cause."""
+        names, measured = like.index, weights[: len(like)]
+        causes, effects = np.nonzero(measured)
+        edges = pd.DataFrame(
+            {"cause": names[causes], "effect": names[effects], "weight": measured[causes, effects]}
+        )
+        children = [sorted(names[row != 0]) for row in weights[len(like) :]]
+        return cls(edges, pd.DataFrame(measured, like.index, like.columns), children)
+
+
+@dataclass(frozen=True, eq=False)
 class OwnGraphs:
     """Every data set's graph without its square matrices, which are built when one is asked for."""
 
@@ -86,6 +115,7 @@ class Result(Graph):
     Attributes:
         order: The variables, causes first.
         unknown_pairs: Pairs on which these data sets cannot speak: no edge there is not evidence of none.
+        method: The name of the method that was used.
         weights: What was fitted: "shared" is one set of weights for all the data sets. With "separate", each
             has its own, and `weight`, `low` and `high` are their median and range.
         weights_reason: Why, in a sentence.
@@ -96,6 +126,7 @@ class Result(Graph):
         data_sets: The data sets' names, as given.
         converged: Whether the chains agreed.
         notes: Sentences on anything that puts this answer in doubt.
+        checks: Each assumption, whether it holds, and what to do if not.
         own: What `result[name]` is built from; None with shared weights.
         draws: Whole sampled graphs in the data's own units. Variables are places in `adjacency`, and data sets
             are in the order of `data_sets`.
@@ -103,6 +134,7 @@ class Result(Graph):
 
     order: list[str]
     unknown_pairs: list[tuple[str, str]]
+    method: str
     weights: Literal["shared", "separate"]
     weights_reason: str
     evidence_for_separate: float | None
@@ -112,6 +144,7 @@ class Result(Graph):
     data_sets: list[Hashable]
     converged: bool
     notes: list[str]
+    checks: list[Check]
     own: OwnGraphs | None
     draws: Draws | None
 
@@ -124,6 +157,16 @@ class Result(Graph):
 
     def __iter__(self) -> Iterator[Hashable]:
         return iter(self.data_sets)
+
+    @cached_property
+    def equivalents(self) -> list[Equivalent]:
+        """The other models that fit equally well, fewest edges first, and at most 100 of them."""
+        names = sorted(self.adjacency.index)  # so that the columns' order cannot change which are found
+        hidden = [c.edges.set_index("effect")["weight"].reindex(names, fill_value=0) for c in self.confounders]
+        weights = np.vstack([self.adjacency.loc[names, names], *hidden])
+        places = pd.Index(names).get_indexer(self.adjacency.index)
+        shown = np.ix_([*places, *range(len(names), len(weights))], places)
+        return [Equivalent.of(model[shown], self.adjacency) for model in equivalent_models(weights, self.cycles)]
 
     @property
     def edges_by_data_set(self) -> pd.DataFrame:
@@ -144,7 +187,10 @@ class Result(Graph):
         lines += [f"A hidden cause, {c.name}, acts on {listed(c.children)}." for c in self.confounders]
         if self.cycles:
             lines.append(text.on_cycles(self.adjacency, self.disjoint_cycles))
-        return "\n".join([*lines, *text.remarks(self.unknown_pairs), *self.notes])
+        if (self.confounders or not self.disjoint_cycles) and self.equivalents:
+            lines.append(text.on_equivalents(len(self.equivalents)))
+        doubts = [check.message for check in self.checks if check.doubt]
+        return "\n".join([*lines, *text.remarks(self.unknown_pairs), *self.notes, *doubts])
 
     def __repr__(self) -> str:
         headings = text.HEADINGS if self.own is None else text.RANGE_HEADINGS

@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 
 from causalweave.arrays import Bools, Floats, Ints
+from causalweave.checks import Fitted, run_checks
 from causalweave.estimate import Draws, Edges, Estimate, Separate
+from causalweave.problem import Problem
 from causalweave.result import notes
 from causalweave.result.graph import Confounder, OwnGraphs, Result
-from causalweave.result.listing import link_probabilities, list_edges, probable, stable_part, verdicts
+from causalweave.result.listing import SURE, link_probabilities, list_edges, probable, stable_part, verdicts
 from causalweave.result.separate import held_edges, overall, own_edges, own_links
 from causalweave.structure import causal_order, cycles_are_disjoint
 from causalweave.study import Study
@@ -26,15 +28,15 @@ class Listed:
     links: Floats
 
     def __getitem__(self, rows: Ints | Bools) -> "Listed":
-        return Listed(self.causes[rows], self.effects[rows], _select(self.edges, rows), self.links[rows])
+        return Listed(self.causes[rows], self.effects[rows], self.edges[rows], self.links[rows])
 
 
-def label(study: Study, estimate: Estimate) -> Result:
+def label(study: Study, estimate: Estimate, method: str = "bayes") -> Result:
     problem, names = study.problem, study.variables
     probabilities = estimate.edges.probabilities
     links = link_probabilities(probabilities, estimate.draws if problem.cycles else None)
     pairs = list_edges(probabilities, links, problem.cycles)
-    listed = Listed(*pairs, _select(estimate.edges, pairs), links[pairs])
+    listed = Listed(*pairs, estimate.edges[pairs], links[pairs])
     own = None
     if estimate.separate is not None:
         listed, own = _with_own_graphs(study, estimate, estimate.separate, listed, links)
@@ -43,21 +45,28 @@ def label(study: Study, estimate: Estimate) -> Result:
     edges = _edge_table(study, estimate, listed)
     adjacency = np.zeros(probabilities.shape)
     adjacency[listed.causes, listed.effects] = edges["weight"]
+    hidden = _hidden_causes(estimate.hidden, problem.size)
     return Result(
         edges=edges,
         adjacency=_matrix(study, adjacency),
         probabilities=_matrix(study, probabilities),
         order=[names[place] for place in causal_order(adjacency != 0)],
         unknown_pairs=[(names[i], names[j]) for i, j in np.argwhere(np.triu(estimate.unknown, 1)).tolist()],
+        method=method,
         weights="shared" if own is None else "separate",
-        weights_reason=notes.weights_reason(problem, estimate),
+        weights_reason=notes.weights_reason(problem, estimate, method),
         evidence_for_separate=estimate.evidence_for_separate,
-        confounders=[] if estimate.hidden is None else _confounders(study, estimate.hidden),
+        confounders=_confounders(study, hidden),
         cycles=problem.cycles,
         disjoint_cycles=cycles_are_disjoint(adjacency != 0),
         data_sets=list(study.data_sets),
         converged=bool(estimate.converged),
-        notes=notes.on_convergence(estimate) + notes.on_instability(len(pairs[0]) - len(edges)),
+        notes=[
+            *notes.on_convergence(estimate, method),
+            *notes.on_instability(len(pairs[0]) - len(edges)),
+            *notes.on_method(problem, estimate, method),
+        ],
+        checks=run_checks(study, _fitted(problem, estimate, listed, hidden, method)),
         own=own,
         draws=None if estimate.draws is None else _draws(study, estimate.draws),
     )
@@ -67,14 +76,14 @@ def _with_own_graphs(
     study: Study, estimate: Estimate, separate: Separate, listed: Listed, links: Floats
 ) -> tuple[Listed, OwnGraphs]:
     pairs, size = (listed.causes, listed.effects), study.problem.size
-    separate = replace(separate, edges=_select(separate.edges, study.sample_places))
+    separate = replace(separate, edges=separate.edges[study.sample_places])
     own = own_edges(separate, *pairs, size)
     linked = own_links(separate, *pairs, estimate.edges.probabilities, links)
     held = held_edges(own, linked, *pairs, size, study.problem.cycles)
-    if held.size:
+    if held.size and len(held) > 1:
         listed = replace(listed, edges=overall(listed.edges, own, held))
     cells = data_set, row = np.nonzero(held)
-    table = _edge_table(study, estimate, replace(listed[row], edges=_select(own, cells), links=linked[cells]))
+    table = _edge_table(study, estimate, replace(listed[row], edges=own[cells], links=linked[cells]))
     table = table.assign(place=data_set).iloc[np.lexsort((-own.probabilities[cells], data_set))]
     shown = study.display_places
     return listed, OwnGraphs(table, shown[separate.causes], shown[separate.effects], separate.edges.probabilities)
@@ -95,15 +104,31 @@ def _edge_table(study: Study, estimate: Estimate, listed: Listed) -> pd.DataFram
     )
 
 
+def _fitted(problem: Problem, estimate: Estimate, listed: Listed, hidden: Edges, method: str) -> Fitted:
+    weights = np.vstack([np.zeros(estimate.unknown.shape), hidden.weights])
+    weights[listed.causes, listed.effects] = listed.edges.weights
+    undirected = int((listed.edges.probabilities < SURE * listed.links).sum())
+    open_directions = 0 if method in notes.LEAST_SQUARES else undirected if method == "bayes" else len(listed.links)
+    separate = estimate.separate is not None
+    chosen = separate and problem.weights == "auto" and estimate.evidence_for_separate is not None
+    return Fitted(weights, estimate.unknown, separate, chosen, open_directions)
+
+
+def _hidden_causes(hidden: Edges | None, size: int) -> Edges:
+    """Those with two probable children or more, since one is only that child's noise. Other weights become 0."""
+    if hidden is None:
+        return Edges(*np.zeros((4, 0, size)))
+    children = probable(hidden.probabilities)
+    rows = sorted(np.flatnonzero(children.sum(axis=1) > 1), key=lambda row: np.flatnonzero(children[row]).tolist())
+    return replace(hidden, weights=np.where(children, hidden.weights, 0))[np.array(rows, int)]
+
+
 def _confounders(study: Study, hidden: Edges) -> list[Confounder]:
-    # A hidden cause of one variable is only part of that variable's noise.
-    broods = [(row, np.flatnonzero(children)) for row, children in enumerate(probable(hidden.probabilities))]
-    broods = sorted((brood for brood in broods if len(brood[1]) > 1), key=lambda brood: brood[1].tolist())
     free_names = (name for number in count(1) if (name := f"hidden_{number}") not in study.variables)
     confounders = []
-    for (row, children), name in zip(broods, free_names, strict=False):
+    for row, (children, name) in enumerate(zip(map(np.flatnonzero, hidden.weights), free_names, strict=False)):
         names = [study.variables[child] for child in children]
-        numbers = _numbers(_select(hidden, (row, children)), study.problem.scale[children])
+        numbers = _numbers(hidden[row, children], study.problem.scale[children])
         confounders.append(Confounder(name, names, pd.DataFrame({"cause": name, "effect": names, **numbers})))
     return confounders
 
@@ -122,10 +147,6 @@ def _numbers(edges: Edges, units: Floats) -> dict[str, Floats]:
         "high": edges.high * units,
         "probability": edges.probabilities.astype(float),
     }
-
-
-def _select(edges: Edges, index: Ints | Bools | tuple[int | Ints, ...]) -> Edges:
-    return Edges(edges.probabilities[index], edges.weights[index], edges.low[index], edges.high[index])
 
 
 def _matrix(study: Study, values: Floats) -> pd.DataFrame:

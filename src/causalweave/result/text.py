@@ -38,6 +38,10 @@ def on_cycles(adjacency: pd.DataFrame, disjoint: bool) -> str:
     return f"Stable feedback runs through {listed(loops)}. The cycles are {kind}."
 
 
+def on_equivalents(count: int) -> str:
+    return f"`equivalents` lists {_count(count, 'other model')} that the data fit equally well."
+
+
 def cells(edges: pd.DataFrame) -> list[list[str]]:
     """One row of text an edge, under `HEADINGS`."""
     return [

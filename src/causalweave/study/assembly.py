@@ -11,7 +11,7 @@ import pandas as pd
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.problem import Problem, Sample
 from causalweave.study.data_set import DataSet, validated
-from causalweave.study.overlap import check_overlap
+from causalweave.study.overlap import check_connected, check_variables
 
 KEY_DIGITS = 6  # coarser than the rounding that a change of units brings
 
@@ -32,18 +32,24 @@ class Study:
         return pd.Index(self.display_order).get_indexer(pd.Index(self.variables))
 
     @cached_property
+    def panels(self) -> Bools:
+        """(data sets as given, variables): what each measured."""
+        every = np.arange(self.problem.size)
+        return np.array([np.isin(every, self.problem.samples[place].observed) for place in self.sample_places])
+
+    @cached_property
     def measured_together(self) -> Bools:
-        together = np.zeros((self.problem.size, self.problem.size), bool)
-        for sample in self.problem.samples:
-            together[np.ix_(sample.observed, sample.observed)] = True
-        return together
+        return self.panels.T.astype(np.float32) @ self.panels > 0
 
 
-def assemble(frames: Mapping[Hashable, pd.DataFrame], **model: Any) -> Study:
-    """`model` holds the fields of `Problem` that describe the model."""
+def assemble(frames: Mapping[Hashable, pd.DataFrame], *, connected: bool = True, **model: Any) -> Study:
+    """`model` holds the fields of `Problem` that describe the model. A fit needs `connected` data sets."""
     data_sets = {name: validated(name, frame) for name, frame in frames.items()}
     display_order = list(dict.fromkeys(label for frame in frames.values() for label in frame.columns))
-    check_overlap(display_order, {name: data_set.variables for name, data_set in data_sets.items()})
+    measured = {name: data_set.variables for name, data_set in data_sets.items()}
+    check_variables(display_order, measured)
+    if connected:
+        check_connected(measured)
 
     places = {label: place for place, label in enumerate(sorted(display_order))}
     aligned = [(d, np.array([places[label] for label in d.variables])) for d in data_sets.values()]

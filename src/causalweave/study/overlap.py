@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from causalweave.errors import InputError, listed
 
 
-def check_overlap(named: list[str], measured: Mapping[Hashable, list[str]]) -> None:
+def check_variables(named: list[str], measured: Mapping[Hashable, list[str]]) -> None:
     """`named` is every column of any data set, and `measured` those with values in each."""
     variables = set().union(*measured.values())
     for label in named:
@@ -16,6 +16,9 @@ def check_overlap(named: list[str], measured: Mapping[Hashable, list[str]]) -> N
             f"The only variable in {_data_sets(list(measured))} is {named[0]!r}. A graph needs at least two: "
             "add columns."
         )
+
+
+def check_connected(measured: Mapping[Hashable, list[str]]) -> None:
     apart = dict(measured)
     reached = set(next(iter(measured.values())))
     while joining := [name for name, labels in apart.items() if not reached.isdisjoint(labels)]:
@@ -24,7 +27,7 @@ def check_overlap(named: list[str], measured: Mapping[Hashable, list[str]]) -> N
         joined = [name for name in measured if name not in apart]
         raise InputError(
             f"No variable is in common between {_data_sets(joined)} (columns {listed(sorted(reached))}) "
-            f"and {_data_sets(list(apart))} (columns {listed(sorted(variables - reached))}). Columns are "
+            f"and {_data_sets(list(apart))} (columns {listed(sorted(set().union(*apart.values())))}). Columns are "
             "matched by name: give shared variables the same name, or analyse these data sets separately."
         )
 

@@ -1,0 +1,61 @@
+"""Whether the noise is non-Gaussian, by its characteristic function at one frequency, which is bounded."""
+
+import numpy as np
+from scipy.special import chdtrc
+
+from causalweave.arrays import Floats
+from causalweave.checks.check import Check, Fitted
+from causalweave.checks.excerpt import FEWEST_ROWS, Excerpt, examined_variables, scope, standardised
+from causalweave.errors import listed
+from causalweave.study import Study
+
+NAME = "non_gaussian"
+LEVEL = 0.01
+FREQUENCY = 1.2
+# Of sin(t y) and cos(t y) for a Gaussian y, less the parts that standardising fixes.
+_DECAY = np.exp(-(FREQUENCY**2))
+SINE_VARIANCE = (1 - _DECAY**2) / 2 - FREQUENCY**2 * _DECAY
+COSINE_MEAN, COSINE_VARIANCE = np.sqrt(_DECAY), (1 + _DECAY**2) / 2 - _DECAY - FREQUENCY**4 * _DECAY / 2
+
+
+def non_gaussian_noise(study: Study, parts: list[Excerpt], fitted: Fitted | None) -> Check:
+    statistic, freedom = np.zeros((2, study.problem.size))
+    for part in parts:
+        if len(part.scores) >= FEWEST_ROWS:
+            # A variable that is not Gaussian has some noise that is not, but its own residual shows that better.
+            noise = part.scores.copy()
+            for regression in part.regressions:
+                noise[:, np.searchsorted(part.variables, regression.effect)] = regression.residuals
+            statistic[part.variables] += _departures(standardised(noise))
+            freedom[part.variables] += 2
+    tested = np.flatnonzero(freedom)
+    matters = fitted is None or fitted.open_directions > 0
+    if not len(tested):
+        return Check(NAME, None, f"Under {FEWEST_ROWS} rows a data set are too few to tell the noise's shape.")
+    chances = chdtrc(freedom[tested], statistic[tested])
+    if chances.min() * len(tested) > LEVEL:
+        at_stake = (
+            "some directions" if fitted is None else f"the direction of {fitted.open_directions} of the edges"
+        )
+        message = (
+            f"All the noise looks Gaussian{scope(study)}, so its shape cannot settle {at_stake}: trust links more "
+            "than arrows, or add rows or experiments."
+        )
+        if not matters:
+            message = f"All the noise looks Gaussian{scope(study)}, but no direction here rests on its shape."
+        return Check(NAME, False, message, matters)
+    shaped = tested[chances < LEVEL]
+    if gaussian := [study.variables[place] for place in np.setdiff1d(examined_variables(study), shaped)]:
+        message = (
+            f"Some noise is non-Gaussian{scope(study)}, but not visibly that of {listed(gaussian)}: edges among "
+            "those may need more rows to get a direction."
+        )
+        return Check(NAME, len(gaussian) == 1, message)  # one Gaussian term does no harm
+    return Check(NAME, True, f"All the noise is visibly non-Gaussian{scope(study)}, which helps to orient edges.")
+
+
+def _departures(scores: Floats) -> Floats:
+    """For each column, chi-squared with two degrees of freedom if it is Gaussian."""
+    angles = (FREQUENCY * scores).astype(np.float32)
+    odd, even = np.sin(angles).mean(axis=0, dtype=float), np.cos(angles).mean(axis=0, dtype=float) - COSINE_MEAN
+    return len(scores) * (odd**2 / SINE_VARIANCE + even**2 / COSINE_VARIANCE)

@@ -1,0 +1,105 @@
+"""The methods by name, and which options and data each can take."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cache
+from itertools import compress
+from typing import Any
+
+from threadpoolctl import ThreadpoolController
+
+from causalweave import bayes
+from causalweave.cdmini.settings import EM, Adversarial
+from causalweave.errors import InputError, listed
+from causalweave.estimate import Estimate
+from causalweave.inference.compiled import on_compile
+from causalweave.multidag.settings import Continuous, GroupLasso
+from causalweave.problem import Run
+from causalweave.study import Study, checked_count
+
+Settings = EM | Adversarial | GroupLasso | Continuous
+SETTINGS: dict[str, type[Settings]] = {
+    "em": EM,
+    "adversarial": Adversarial,
+    "group-lasso": GroupLasso,
+    "continuous": Continuous,
+}
+
+_thread_pools = cache(ThreadpoolController)
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    settings: Settings | None  # the default method has none
+    bootstrap: int
+
+    @property
+    def least_squares(self) -> bool:
+        return isinstance(self.settings, GroupLasso | Continuous)
+
+    def estimate(self, study: Study, run: Run) -> Estimate:
+        # The jobs already use every core, and threaded BLAS would make rounding depend on their number.
+        with _thread_pools().limit(limits=1), on_compile(lambda: run.report("compiling", 0.0)):
+            if self.settings is None:
+                return bayes.estimate(study.problem, run)
+            from causalweave import resampling
+
+            return resampling.estimate(self.settings, self.bootstrap, study.problem, study.measured_together, run)
+
+    def check_data(self, study: Study) -> None:
+        if study.problem.confounders > study.problem.size:
+            raise InputError(
+                f"confounders is {study.problem.confounders}, but {study.problem.size} variables allow at most as "
+                "many hidden causes. Allow fewer."
+            )
+        for name, panel in zip(study.data_sets, study.panels, strict=True):
+            if self.least_squares and (missing := list(compress(study.variables, ~panel))):
+                raise InputError(
+                    f"method={self.name!r} needs every variable in every data set, but data set {name!r} lacks "
+                    f"{listed(missing)}. Use the default method, or keep only the columns that all have."
+                )
+
+
+def checked_method(method: Any, bootstrap: Any, model: Mapping[str, Any]) -> Method:
+    """`method` is a name or a settings object, and `model` is from `checked_model`."""
+    bootstrap = checked_count("bootstrap", bootstrap, "the number of resamples")
+    settings = method if isinstance(method, Settings) else settings_of(method, {})
+    if settings is None:
+        if bootstrap:
+            raise InputError(
+                "method='bayes' cannot be combined with bootstrap: it gives probabilities already. Leave bootstrap "
+                f"out, or choose one of {listed(SETTINGS)}."
+            )
+        return Method("bayes", None, 0)
+    name = next(name for name, kind in SETTINGS.items() if isinstance(settings, kind))
+    chosen = Method(name, settings, bootstrap)
+    if chosen.least_squares:
+        fits = "an acyclic graph without hidden causes, with each data set's own weights"
+        refused = {
+            "weights": model["weights"] == "shared",
+            "confounders": model["confounders"],
+            "cycles": model["cycles"],
+        }
+    else:
+        fits = "one set of weights, and a noise distribution for each variable"
+        refused = {"weights": model["weights"] == "separate", "equal_variance": model["equal_variance"]}
+    if options := " or ".join(f"{option}={model[option]!r}" for option, given in refused.items() if given):
+        raise InputError(
+            f"method={name!r} cannot be combined with {options}: it fits {fits}. Leave that out, or use the "
+            "default method."
+        )
+    return chosen
+
+
+def settings_of(name: Any, values: Mapping[str, Any]) -> Settings | None:
+    """The settings object of the method with this name."""
+    if not (isinstance(name, str) and name in ("bayes", *SETTINGS)):
+        raise InputError(
+            f"method is {name!r}. Give one of {listed(['bayes', *SETTINGS])}, or settings such as cw.GroupLasso()."
+        )
+    known = [field.name for field in fields(SETTINGS[name])] if name in SETTINGS else []
+    if unknown := [key for key in values if key not in known]:
+        remedy = f"Choose from {', '.join(known)}" if known else "It learns its own from the data"
+        raise InputError(f"method={name!r} has no setting {listed(unknown)}. {remedy}.")
+    return SETTINGS[name](**values) if name in SETTINGS else None
