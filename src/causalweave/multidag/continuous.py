@@ -3,6 +3,7 @@
     minimise  objective(G * T) + rho |1 - T|^2   subject to   h(T) = trace(exp(T * T)) - d = 0,
 
 by Adam on the augmented Lagrangian. The mask is then rounded to an order, and the weights are solved for it.
+A mask commits to its order within a few hundred steps, so the steps are spent on rounds that each grow a new one.
 """
 
 import math
@@ -15,46 +16,74 @@ from causalweave.inference.chains import Clock
 from causalweave.inference.compiled import compiled
 from causalweave.multidag.fit import ROUGH, Fit
 
-STAGES = 40  # of the multiplier
-RATE, MASK_RATE = 0.03, 0.01
-# Per typical loss of one variable: rho, and the first and last weight of h^2 / 2.
-RHO, FIRST_STIFFNESS, LAST_STIFFNESS = 0.01, 1e-4, 1e4
+ROUND_STEPS = 500
+# The mask feels the data only while the weights lag behind it, so they move much more slowly.
+WEIGHT_RATE, MASK_RATE = 0.001, 0.11
+MULTIPLIER_RATE = 0.02
+# In typical losses of one variable: rho, and a round's first and last weight of h^2 / 2.
+RHO, FIRST_STIFFNESS, LAST_STIFFNESS = 0.01, 3e-4, 0.1
 
 
 def solve(start: Fit, steps: int, rng: np.random.Generator, clock: Clock) -> Fit:
-    """The fit for the order that the mask ends in, or `start` if time runs out."""
-    mask = _learn_mask(start, steps, rng, clock)
-    fit = Fit.required_only(start.objective, _peeled(mask**2))
-    fit.solve(ROUGH, clock)
-    return start if clock.expired else fit
-
-
-def _learn_mask(start: Fit, steps: int, rng: np.random.Generator, clock: Clock) -> Floats:
-    objective, size = start.objective, len(start.rank)
-    typical = max(np.median(start.losses), np.finfo(float).tiny)
-    gram, cross = (np.moveaxis(array, -1, 0).copy() / typical for array in (objective.gram, objective.cross))
-    free = np.isfinite(objective.penalties)
-    penalties = np.where(free, objective.penalties, 0.0) / typical
-    movable = free & ~objective.required
-    mask = np.where(objective.required, 1.0, movable * rng.uniform(0.9, 1.1, free.shape) / math.sqrt(size))
-    weights = np.zeros_like(gram)
-    weight_moments, mask_moments = np.zeros((2, weights.size)), np.zeros((2, mask.size))
-    multiplier = 0.0
-    for step in range(steps):
+    """The best of the rounds' fits, or `start` if time runs out in the first."""
+    start.solve(ROUGH, clock)
+    if clock.expired:
+        return start
+    relaxation = Relaxation(start)
+    best, lowest, last = start, np.inf, np.inf
+    for done in range(0, steps, ROUND_STEPS):
+        mask = relaxation.grow_mask(min(ROUND_STEPS, steps - done), rng, clock)
+        fit = Fit.required_only(start.objective, _peeled(mask**2))
+        fit.solve(ROUGH, clock)
         if clock.expired:
             break
-        stiffness = FIRST_STIFFNESS * (LAST_STIFFNESS / FIRST_STIFFNESS) ** (step / steps)
-        cycles, cycles_gradient = acyclicity(mask)
-        masked = weights * mask
-        gradient = masked @ gram
-        gradient -= cross
-        mask_gradient = _chain(gradient, weights, mask, penalties, mask * free)
-        mask_gradient += 2 * RHO * (mask - 1) + (multiplier + stiffness * cycles) * cycles_gradient
-        _adam(weights.ravel(), gradient.ravel(), weight_moments, RATE, step)
-        _adam(mask.ravel(), (mask_gradient * movable).ravel(), mask_moments, MASK_RATE, step)
-        mask.clip(0, 1, out=mask)
-        multiplier += stiffness * cycles * STAGES / steps
-    return mask
+        value = fit.losses.sum()
+        if value < lowest:
+            best, lowest = fit, value
+        if value < last:
+            last = value
+        else:  # these weights lead nowhere better
+            relaxation.weights[:], last = 0.0, np.inf
+    return best
+
+
+class Relaxation:
+    """The objective in typical losses of one variable, and the weights so far. Arrays have the data sets first."""
+
+    def __init__(self, start: Fit) -> None:
+        objective = start.objective
+        typical = np.median(start.losses)
+        self.gram = np.moveaxis(objective.gram, -1, 0).copy() / typical
+        self.cross = np.moveaxis(objective.cross, -1, 0).copy() / typical
+        self.free, self.required = np.isfinite(objective.penalties), objective.required
+        self.penalties = np.where(self.free, objective.penalties, 0.0) / typical
+        self.weights = np.zeros_like(self.gram)
+
+    def grow_mask(self, steps: int, rng: np.random.Generator, clock: Clock) -> Floats:
+        """Descend from a mask that favours no order. The weights end as G * T, for the next round to start from."""
+        weights, movable = self.weights, self.free & ~self.required
+        level = 1 / math.sqrt(len(movable))  # at which h is near 1 for any number of variables
+        mask = np.where(self.required, 1.0, movable * level * rng.uniform(0.9, 1.1, movable.shape))
+        weight_moments, mask_moments = np.zeros((2, weights.size)), np.zeros((2, mask.size))
+        multiplier = 0.0
+        for step, stiffness in enumerate(np.geomspace(FIRST_STIFFNESS, LAST_STIFFNESS, steps)):
+            if clock.expired:
+                break
+            gradient, mask_gradient = self.gradients(mask)
+            cycles, cycles_gradient = acyclicity(mask)
+            mask_gradient += 2 * RHO * (mask - 1) + (multiplier + stiffness * cycles) * cycles_gradient
+            _adam(weights.ravel(), gradient.ravel(), weight_moments, WEIGHT_RATE, step)
+            _adam(mask.ravel(), (mask_gradient * movable).ravel(), mask_moments, MASK_RATE * level, step)
+            mask.clip(0, 1, out=mask)
+            multiplier += MULTIPLIER_RATE * stiffness * cycles
+        weights *= mask
+        return mask
+
+    def gradients(self, mask: Floats) -> tuple[Floats, Floats]:
+        """Of objective(G * T), in G and in T."""
+        gradient = (self.weights * mask) @ self.gram
+        gradient -= self.cross
+        return gradient, _chain(gradient, self.weights, self.penalties, mask * self.free)
 
 
 def acyclicity(mask: Floats) -> tuple[float, Floats]:
@@ -64,7 +93,7 @@ def acyclicity(mask: Floats) -> tuple[float, Floats]:
 
 
 @compiled
-def _chain(gradient: Floats, weights: Floats, mask: Floats, penalties: Floats, reach: Floats) -> Floats:
+def _chain(gradient: Floats, weights: Floats, penalties: Floats, mask: Floats) -> Floats:
     """Turn the squares' gradient in G * T into the objective's in G, in place, and return the objective's in T."""
     sets, size, _ = weights.shape
     lengths, mask_gradient = np.zeros((size, size)), np.zeros((size, size))
@@ -78,7 +107,7 @@ def _chain(gradient: Floats, weights: Floats, mask: Floats, penalties: Floats, r
             for cause in range(size):
                 slope = gradient[k, effect, cause] + ridges[effect, cause] * weights[k, effect, cause]
                 mask_gradient[effect, cause] += slope * weights[k, effect, cause]
-                gradient[k, effect, cause] = slope * reach[effect, cause]
+                gradient[k, effect, cause] = slope * mask[effect, cause]
     return mask_gradient
 
 

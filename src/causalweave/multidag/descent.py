@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from causalweave.arrays import Floats
+from causalweave.arrays import Floats, Ints
 from causalweave.inference.compiled import compiled, kernel
 
 MAX_ROUNDS = 200
@@ -45,6 +45,17 @@ def norm(groups: Floats, row: int) -> float:
     for k in range(groups.shape[1]):
         total += groups[row, k] ** 2
     return math.sqrt(total)
+
+
+@kernel
+def list_in_use(weights: Floats, causes: Ints) -> int:
+    """Write the rows that are not all zero into `causes`, and return their number."""
+    count = 0
+    for cause in range(len(weights)):
+        if norm(weights, cause) > 0:
+            causes[count] = cause
+            count += 1
+    return count
 
 
 @kernel
@@ -109,12 +120,8 @@ def _ridge(gram: Floats, pull: Floats, cause: int, penalty: float, length: float
 @compiled
 def _ridge_step(gram: Floats, penalties: Floats, weights: Floats, slopes: Floats, step: Floats) -> None:
     """Move all non-zero groups at once, with each |g| replaced by the parabola that touches it from above."""
-    count, sets = 0, weights.shape[1]
     causes = np.empty(len(weights), np.intp)
-    for cause in range(len(weights)):
-        if norm(weights, cause) > 0:
-            causes[count] = cause
-            count += 1
+    count, sets = list_in_use(weights, causes), weights.shape[1]
     system = np.empty((count + 1, count, sets))
     for row in range(count):
         cause = causes[row]

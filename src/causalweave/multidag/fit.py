@@ -9,8 +9,8 @@ from causalweave.inference.chains import Clock
 from causalweave.multidag.objective import Objective
 from causalweave.multidag.regression import regress
 
-# Tolerances, as shares of an effect's loss: for comparing orders, and for the answer.
-ROUGH, EXACT = 1e-4, 1e-11
+# Tolerances, as shares of an effect's loss: for comparing orders, and for the exact minimiser.
+ROUGH, EXACT = 1e-4, 1e-10
 
 
 @dataclass
@@ -28,6 +28,12 @@ class Fit:
         for effect in np.flatnonzero(objective.required.any(axis=1)).tolist():
             fit.losses[effect] = regress(bare, effect, fit.rank, fit.weights[effect], EXACT)
         return fit
+
+    def restricted(self, links: Bools) -> "Fit":
+        """A copy that may use only `links` and the required edges. It has yet to be solved."""
+        links = links | self.objective.required
+        objective = self.objective._replace(penalties=np.where(links, self.objective.penalties, np.inf))
+        return Fit(objective, self.rank.copy(), self.weights * links[:, :, None], self.losses.copy())
 
     def solve(self, tolerance: float, clock: Clock) -> None:
         """Minimise over the weights, for this order."""

@@ -23,12 +23,13 @@ class Objective(NamedTuple):
     energy: Floats  # (d,)
     penalties: Floats  # (d, d): 0 for a required edge; infinite if it is forbidden or its weight is known
     required: Bools  # (d, d)
+    mean_freedom: float  # the mean rows of a data set, less the one that centring uses up
 
     @classmethod
     def of(cls, problem: Problem, penalty: float) -> "Objective":
         """`penalty`, like the objective's value, is a multiple of `unit(problem)` squared."""
         scale = problem.scale / unit(problem)
-        freedom = degrees_of_freedom(problem)
+        freedom = np.array([sample.rows - 1.0 for sample in problem.samples])
         gram = np.stack([sample.covariance for sample in problem.samples], axis=-1)
         gram *= np.outer(scale, scale)[:, :, None]
         gram *= freedom / freedom.mean()
@@ -40,7 +41,12 @@ class Objective(NamedTuple):
         penalties = np.where(constraints.required, 0.0, np.where(constraints.allowed, penalty, np.inf))
         penalties[known] = np.inf
         return cls(
-            gram, cross, np.einsum("eck,ec->e", cross, rest), penalties.T.copy(), constraints.required.T.copy()
+            gram,
+            cross,
+            np.einsum("eck,ec->e", cross, rest),
+            penalties.T.copy(),
+            constraints.required.T.copy(),
+            float(freedom.mean()),
         )
 
     def with_penalty(self, penalty: float) -> "Objective":
@@ -51,8 +57,3 @@ class Objective(NamedTuple):
 def unit(problem: Problem) -> float:
     """One divisor for all variables. It leaves the weights as they are, and keeps the numbers near 1."""
     return float(np.median(problem.scale))
-
-
-def degrees_of_freedom(problem: Problem) -> Floats:
-    """Centring uses up one row of each data set."""
-    return np.array([sample.rows - 1.0 for sample in problem.samples])

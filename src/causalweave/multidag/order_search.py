@@ -1,4 +1,8 @@
-"""Search over orders: take each variable out, and put it back at its best place."""
+"""Search over orders: take each variable out, and put it back at its best place.
+
+Most non-zero weights only fit noise, and refitting them after every swap would take nearly all the time. So each
+round moves variables with only the strong links open, and is kept if the whole objective then falls.
+"""
 
 import numpy as np
 
@@ -9,72 +13,138 @@ from causalweave.multidag.descent import norm
 from causalweave.multidag.fit import ROUGH, Fit
 from causalweave.multidag.objective import Objective
 from causalweave.multidag.regression import regress, would_enter
+from causalweave.multidag.ridge import link_evidence, ridge_of
 
-MAX_PASSES = 30
-# In typical losses of one variable: how far uphill a variable is carried, and what a pass must gain for another.
-BARRIER, PROGRESS = 1.0, 0.01
+WARM_UP = 4.0, 2.0  # multiples of the penalty: sparser fits mend the start's gross errors at little cost
+MAX_ROUNDS, MAX_PASSES = 10, 4
+PROGRESS = 0.0015  # a gain worth going on for, in typical losses of one variable, for each variable
+BARRIER = 0.3  # how far uphill a variable is carried, in the same unit
+STRONG_CAUSES = 12  # at most, for each effect
+# A last pass on the whole objective gains a few parts in a thousand, and takes too long on larger problems.
+LAST_PASS_VARIABLES, LAST_PASS_BARRIER = 48, 0.01
+BATCH = 8  # variables moved between looks at the clock
 
 
-def improve(fit: Fit, rng: np.random.Generator, clock: Clock) -> None:
-    """Move `fit` to an order that no single variable's move improves."""
+def search(fit: Fit, rng: np.random.Generator, clock: Clock) -> Fit:
+    """The best fit found from `fit`, for the same objective."""
+    objective = fit.objective
+    for multiple in WARM_UP:
+        fit.objective = objective._replace(penalties=objective.penalties * multiple)
+        fit.solve(ROUGH, clock)
+        fit = _reordered(fit, rng, clock)
+    fit.objective = objective
+    fit.solve(ROUGH, clock)
+    for _ in range(MAX_ROUNDS):
+        trial = _reordered(fit, rng, clock)
+        trial.objective = objective
+        trial.solve(ROUGH, clock)
+        before = fit.losses.sum()
+        if trial.losses.sum() < before and not clock.expired:
+            fit = trial
+        if not _progressed(fit, before):
+            break
+    if len(fit.rank) <= LAST_PASS_VARIABLES:
+        _move_each(fit, LAST_PASS_BARRIER, rng, clock)
+    return fit
+
+
+def _reordered(fit: Fit, rng: np.random.Generator, clock: Clock) -> Fit:
+    """A copy of `fit` on its strong links, in an order that suits them."""
+    strong = np.zeros(fit.objective.required.shape, bool)
+    for effect, weights in enumerate(fit.weights):
+        if clock.expired:
+            return fit
+        causes, evidence = _links(fit.objective, effect, weights)
+        best = (-evidence).argsort()[:STRONG_CAUSES]
+        strong[effect, causes[best]] = evidence[best] > 0
+    # A wrong order turns and adds links but rarely loses one, so the true links are among these.
+    trial = fit.restricted(strong | strong.T)
+    trial.solve(ROUGH, clock)
     for _ in range(MAX_PASSES):
-        before, typical = fit.losses.sum(), float(np.median(fit.losses))
-        for variable in rng.permutation(len(fit.rank)).tolist():
-            if clock.expired:
-                return
-            _reinsert(fit, variable, BARRIER * typical, rng)
-        if before - fit.losses.sum() <= PROGRESS * typical:
-            return
+        before = trial.losses.sum()
+        _move_each(trial, BARRIER, rng, clock)
+        if not _progressed(trial, before):
+            break
+    return trial
 
 
-def _reinsert(fit: Fit, variable: int, barrier: float, rng: np.random.Generator) -> None:
-    order = fit.rank.argsort()
-    place = int(fit.rank[variable])
-    changes = np.full(len(order), np.inf)
-    changes[place] = 0.0
-    for passed, costs in ((order[:place][::-1], changes[:place][::-1]), (order[place + 1 :], changes[place + 1 :])):
-        costs[:] = _carry(fit.objective, fit.rank, fit.weights, fit.losses, variable, passed.copy(), barrier, False)
-    # Drifting among equally good places opens moves for the other variables.
-    ties = np.flatnonzero(changes == changes.min())
-    best = ties[rng.integers(len(ties))]
-    passed = order[best:place][::-1] if best < place else order[place + 1 : best + 1]
-    _carry(fit.objective, fit.rank, fit.weights, fit.losses, variable, passed.copy(), np.inf, True)
+def _progressed(fit: Fit, before: float) -> bool:
+    return bool(before - fit.losses.sum() > PROGRESS * len(fit.rank) * np.median(fit.losses))
+
+
+def _move_each(fit: Fit, barrier: float, rng: np.random.Generator, clock: Clock) -> None:
+    barrier *= float(np.median(fit.losses))
+    variables = rng.permutation(len(fit.rank))
+    for first in range(0, len(variables), BATCH):
+        if not clock.expired:
+            batch = variables[first : first + BATCH]
+            _reinsert(fit.objective, fit.rank, fit.weights, fit.losses, batch, barrier, rng.random(len(batch)))
 
 
 @compiled
-def _carry(
+def _links(objective: Objective, effect: int, weights: Floats) -> tuple[Ints, Floats]:
+    ridge = ridge_of(objective, effect, weights)
+    evidence = np.empty(len(ridge.causes))
+    for row in range(len(evidence)):
+        evidence[row] = link_evidence(ridge, row)
+    return ridge.causes, evidence
+
+
+@compiled
+def _reinsert(
     objective: Objective,
     rank: Ints,
     weights: Floats,
     losses: Floats,
-    variable: int,
-    passed: Ints,
+    variables: Ints,
     barrier: float,
-    keep: bool,
-) -> Floats:
-    """Swap `variable` with each of `passed` in turn, and return the objective's change after each swap.
+    draws: Floats,
+) -> None:
+    """Move each variable to its best place. Its uniform draw picks among ties, which opens moves for the others."""
+    size = len(rank)
+    order, ties = np.empty_like(rank), np.empty_like(rank)
+    for index, variable in enumerate(variables):
+        for other in range(size):
+            order[rank[other]] = other
+        place = ties[0] = rank[variable]
+        lowest, count = 0.0, 1
+        for step, end in ((-1, -1), (1, size)):
+            trial_rank, trial_losses, own = rank.copy(), losses.copy(), weights[variable].copy()
+            change = 0.0
+            for position in range(place + step, end, step):
+                other = order[position]
+                if change > barrier or objective.required[variable, other] or objective.required[other, variable]:
+                    break
+                change += _swap(objective, trial_rank, trial_losses, variable, own, other, weights[other].copy())
+                if change < lowest:
+                    lowest, count = change, 0
+                if change == lowest:
+                    ties[count] = position
+                    count += 1
+        best = ties[int(draws[index] * count)]
+        step = 1 if best > place else -1
+        for position in range(place + step, best + step, step):
+            other = order[position]
+            _swap(objective, rank, losses, variable, weights[variable], other, weights[other])
 
-    Changes are infinite beyond a required edge or a rise of `barrier`. Unless `keep`, the inputs stay as they are.
-    """
-    changes = np.full(len(passed), np.inf)
-    rank, losses = (rank, losses) if keep else (rank.copy(), losses.copy())
-    own = weights[variable] if keep else weights[variable].copy()
-    slope = np.empty((1, weights.shape[2]))
-    change = lowest = 0.0
-    for index, other in enumerate(passed):
-        if objective.required[variable, other] or objective.required[other, variable]:
-            break
-        rank[variable], rank[other] = rank[other], rank[variable]
-        for effect, cause in ((variable, other), (other, variable)):
-            current = own if effect == variable else weights[effect]
-            gained = rank[cause] < rank[effect]
-            if would_enter(objective, effect, cause, current, slope) if gained else norm(current, cause) > 0:
-                trial = current if keep or effect == variable else current.copy()
-                loss = regress(objective, effect, rank, trial, ROUGH)
-                change += loss - losses[effect]
-                losses[effect] = loss
-        changes[index] = change
-        lowest = min(lowest, change)
-        if change > lowest + barrier:
-            break
-    return changes
+
+@compiled
+def _swap(
+    objective: Objective,
+    rank: Ints,
+    losses: Floats,
+    first: int,
+    first_weights: Floats,
+    second: int,
+    second_weights: Floats,
+) -> float:
+    """Swap two neighbours in the order, refit them if that matters, and return the objective's change."""
+    rank[first], rank[second] = rank[second], rank[first]
+    change = 0.0
+    for effect, cause, weights in ((first, second, first_weights), (second, first, second_weights)):
+        gained = rank[cause] < rank[effect]
+        if would_enter(objective, effect, cause, weights) if gained else norm(weights, cause) > 0:
+            loss = regress(objective, effect, rank, weights, ROUGH)
+            change += loss - losses[effect]
+            losses[effect] = loss
+    return change

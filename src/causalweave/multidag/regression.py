@@ -4,7 +4,7 @@ import numpy as np
 
 from causalweave.arrays import Floats, Ints
 from causalweave.inference.compiled import compiled, kernel
-from causalweave.multidag.descent import descend, norm
+from causalweave.multidag.descent import descend, list_in_use, norm
 from causalweave.multidag.objective import Objective
 
 MAX_ROUNDS = 100
@@ -16,20 +16,16 @@ def regress(objective: Objective, effect: int, rank: Ints, weights: Floats, tole
     """Refit `weights`, (d, K), in place on the causes of lower `rank`, and return the effect's loss."""
     size, sets = weights.shape
     working = np.empty(size, np.intp)
-    promise = np.empty(size)
+    promise, slope = np.empty(size), np.empty((1, sets))
     loss = np.inf
     for cause in range(size):
         if rank[cause] >= rank[effect]:
             for k in range(sets):
                 weights[cause, k] = 0.0
     for attempt in range(MAX_ROUNDS):
-        count = 0
-        for cause in range(size):
-            if norm(weights, cause) > 0:
-                working[count] = cause
-                count += 1
+        count = list_in_use(weights, working)
         if attempt:  # the first round only settles the causes in use, so that the slopes mean something
-            _rate(objective, effect, rank, weights, working[:count], promise)
+            _rate(objective, effect, rank, weights, working[:count], slope, promise)
             in_use = count
             for _ in range(NEWCOMERS + in_use // 4):
                 best = promise.argmax()
@@ -45,34 +41,39 @@ def regress(objective: Objective, effect: int, rank: Ints, weights: Floats, tole
     return loss
 
 
+@compiled
+def would_enter(objective: Objective, effect: int, cause: int, weights: Floats) -> bool:
+    """Whether the effect's loss would fall if it could use this cause too."""
+    if objective.penalties[effect, cause] == np.inf:
+        return False
+    room = np.empty(len(weights), np.intp)
+    in_use = room[: list_in_use(weights, room)]
+    return _excess(objective, effect, cause, weights, in_use, np.empty((1, weights.shape[1]))) > 0
+
+
 @kernel
-def would_enter(objective: Objective, effect: int, cause: int, weights: Floats, slope: Floats) -> bool:
-    """Whether the effect's loss would fall if it could use this cause too. `slope` is room for (1, K)."""
+def _excess(objective: Objective, effect: int, cause: int, weights: Floats, in_use: Ints, slope: Floats) -> float:
+    """How far the pull on an unused cause exceeds its penalty. `slope` is room for (1, K)."""
     gram, cross = objective.gram, objective.cross
     for k in range(weights.shape[1]):
         slope[0, k] = cross[effect, cause, k]
-    for other in range(len(weights)):
+    for other in in_use:
         for k in range(weights.shape[1]):
             slope[0, k] -= gram[cause, other, k] * weights[other, k]
-    return norm(slope, 0) > objective.penalties[effect, cause]
+    return norm(slope, 0) - objective.penalties[effect, cause]
 
 
-@compiled
-def _rate(objective: Objective, effect: int, rank: Ints, weights: Floats, in_use: Ints, promise: Floats) -> None:
+@kernel
+def _rate(
+    objective: Objective, effect: int, rank: Ints, weights: Floats, in_use: Ints, slope: Floats, promise: Floats
+) -> None:
     """Roughly what each unused cause would gain alone; 0 where zero weights are optimal."""
-    gram, cross, penalties = objective.gram, objective.cross, objective.penalties
-    size, sets = weights.shape
-    slopes = cross[effect].copy()
-    for other in in_use:
-        for cause in range(size):
-            if rank[cause] < rank[effect]:
-                for k in range(sets):
-                    slopes[cause, k] -= gram[other, cause, k] * weights[other, k]
-    for cause in range(size):
-        excess = norm(slopes, cause) - penalties[effect, cause] if rank[cause] < rank[effect] else 0.0
-        promise[cause] = excess**2 / norm(gram[cause], cause) if excess > 0 else 0.0
-    for cause in in_use:
+    for cause in range(len(rank)):
         promise[cause] = 0.0
+        if rank[cause] < rank[effect] and objective.penalties[effect, cause] < np.inf and norm(weights, cause) == 0:
+            excess = _excess(objective, effect, cause, weights, in_use, slope)
+            if excess > 0:
+                promise[cause] = excess**2 / norm(objective.gram[cause], cause)
 
 
 @compiled

@@ -35,7 +35,7 @@ class GroupLasso:
         from causalweave.multidag import estimator, order_search
 
         fit = estimator.start(problem, self.penalty, clock)
-        order_search.improve(fit, rng, clock)
+        fit = order_search.search(fit, rng, clock)
         return estimator.finish(problem, fit, self.prune, clock)
 
 
@@ -46,12 +46,12 @@ class Continuous:
     Attributes:
         penalty: As for `GroupLasso`.
         prune: As for `GroupLasso`.
-        steps: How many gradient steps to take.
+        steps: How many gradient steps to take in all. Every 500 try one order.
     """
 
     penalty: float | None = None
     prune: bool = True
-    steps: int = 4000
+    steps: int = 6000
 
     def __post_init__(self) -> None:
         _check(self.penalty, self.prune)
