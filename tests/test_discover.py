@@ -88,6 +88,37 @@ def test_more_variables_than_rows_is_no_error(rows):
     assert len(found.order) == 8
 
 
+def test_a_hidden_cause_is_named_with_its_children():
+    study = cw.simulate.overlapping(6, 5, rows=2000, noise="strong", hidden_causes=1, seed=1)
+    found = cw.discover(study.data, confounders=2)
+    assert [set(cause.children) for cause in found.confounders] == list(study.hidden_children)
+    assert 0 < len(found.equivalents) < 7
+
+
+def test_a_loop_of_two_variables_has_two_rows():
+    weights = np.zeros((4, 4))
+    weights[[0, 1, 2, 3], [2, 3, 3, 2]] = 0.7, 0.6, 0.5, -0.6
+    values = np.random.default_rng(0).exponential(size=(3000, 4)) @ np.linalg.inv(np.eye(4) - weights)
+    found = cw.discover(values, cycles=True)
+    np.testing.assert_allclose(found.adjacency, weights, atol=0.06)
+    assert found.disjoint_cycles
+    assert found.equivalents == []
+
+
+def test_auto_gives_each_data_set_its_own_weights_only_where_they_differ(result):
+    assert result.weights == "shared"
+    cause, noise = np.random.default_rng(0).uniform(size=(2, 3, 500))
+    slopes = {"steep": 2.0, "falling": -1.0, "mild": 0.7}
+    frames = {
+        name: pd.DataFrame({"x": x, "y": slopes[name] * x + e})
+        for name, x, e in zip(slopes, cause, noise, strict=True)
+    }
+    found = cw.discover(frames)
+    assert found.weights == "separate"
+    assert "Chose separate weights" in found.summary()
+    assert {name: found[name].adjacency.at["x", "y"] for name in found} == pytest.approx(slopes, abs=0.15)
+
+
 def test_a_time_limit_that_stops_the_chains_is_reported():
     with pytest.warns(cw.ConvergenceWarning, match="time limit"):
         stopped = cw.discover(cw.simulate.overlapping(20, 11).data, time_limit=1e-6)

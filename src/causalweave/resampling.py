@@ -74,10 +74,10 @@ def _refit(estimator: Estimator, problem: Problem, clock: Clock, rng: np.random.
 
 
 def _resample(sample: Sample, rng: np.random.Generator) -> Sample:
-    """Rows drawn with replacement. Estimators may count on every column varying, so a draw must keep that."""
+    """Rows drawn with replacement. Where a column that varies comes out constant, one more row is added."""
     rows = len(sample.values)
-    chosen = rng.integers(rows, size=rows)
-    while (constant := np.ptp(sample.values[chosen], axis=0) == 0).any():
+    chosen, varies = rng.integers(rows, size=rows), np.diag(sample.covariance) > 0
+    while (constant := varies & (np.ptp(sample.values[chosen], axis=0) == 0)).any():
         column = sample.values[:, constant.argmax()]
         chosen = np.append(chosen, rng.choice(np.flatnonzero(column != column[chosen[0]])))
     values = sample.values[chosen]
