@@ -22,7 +22,7 @@ class Sample:
     rows: float  # how many independent rows its covariance is worth
     covariance: Floats  # (observed, observed), divided by rows - 1
     values: Floats  # (rows at hand, observed); a summary has none
-    mean: Floats | None = None  # (observed,), from any origin that all data sets share; None if it is not known
+    mean: Floats | None = None  # (observed,), what centring took off; None if it is not known
     targets: Ints = field(default_factory=_none)  # the variables that an experiment acted on, measured or not
     severed: Ints = field(default_factory=_none)  # those of the targets that it cut off from their causes
 
@@ -46,6 +46,15 @@ class Constraints:
 
 
 @dataclass(frozen=True)
+class Treatment:
+    """Something done to the data because they broke an assumption."""
+
+    kind: Literal["logarithm", "shared scale", "outliers", "autocorrelation", "many rows"]
+    variables: tuple[int, ...] = ()  # that were put on a log scale
+    share: float = 0.0  # of the cells that were replaced, or of the rows that count
+
+
+@dataclass(frozen=True)
 class Problem:
     """The data sets, and the one description of the model that every score and move reads."""
 
@@ -56,6 +65,7 @@ class Problem:
     confounders: int = 0  # at most this many common causes that no data set measured
     cycles: bool = False
     knowledge: Constraints | None = None
+    treatments: tuple[Treatment, ...] = ()
 
     @property
     def size(self) -> int:

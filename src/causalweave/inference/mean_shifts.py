@@ -44,4 +44,4 @@ def _shift(sample: Sample, reference: Sample) -> Shift:
     # The smallest shifts are those of variables that the intervention did not reach.
     offsets = np.quantile(shift**2, 0.25, method="lower") / LOWER_QUARTILE
     row = Sample(shared, 2.0, np.outer(shift, shift), np.empty((0, len(shared))), targets=targets)
-    return Shift(row, max(float(offsets), 1 / sample.rows + 1 / reference.rows))
+    return Shift(row, max(float(offsets), sum(1 / (len(s.values) or s.rows) for s in (sample, reference))))
