@@ -75,7 +75,7 @@ def cohorts(
     random_units: Annotated[bool, Option("--random-units", help="Record each variable in a random unit.")] = False,
     seed: Seed = 0,
 ) -> None:
-    """Small cohorts that share a causal order, but not their weights."""
+    """Cohorts with one causal order, and their own weights."""
     simulation = cw.simulate.cohorts(
         variables,
         data_sets,
@@ -101,7 +101,7 @@ def expression(
     changes: Annotated[int, Option(min=0, help="Edges that each data set adds, and drops.")] = 10,
     seed: Seed = 0,
 ) -> None:
-    """Gene expression from Hill equations on a given network."""
+    """Gene expression from Hill equations on a network."""
     from causalweave.reading import read
 
     [edges] = read(network).values()

@@ -24,7 +24,10 @@ def numbers(name: Hashable, frame: pd.DataFrame) -> tuple[list[str], Floats]:
             f"Data set {name!r} has {len(frame)} row{'s' * (len(frame) != 1)}, and at least {MIN_ROWS} are "
             "needed. Add rows, or leave the data set out."
         )
-    columns = {label: _column(name, label, frame[label]) for label in frame.columns}
+    if all(dtype.kind in NUMERIC_KINDS for dtype in frame.dtypes):  # at once: pandas takes long over each column
+        columns = dict(zip(frame.columns, frame.to_numpy(np.float64, na_value=np.nan).T, strict=True))
+    else:
+        columns = {label: _column(name, label, frame[label]) for label in frame.columns}
     measured = {label: values for label, values in columns.items() if _is_measured(name, label, values)}
     if not measured:
         raise InputError(f"Data set {name!r} holds no values. Leave it out.")

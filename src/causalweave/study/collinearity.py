@@ -55,10 +55,12 @@ def _triples_in_a_plane(correlation: Floats) -> list[list[int]]:
     probe /= np.abs(probe).max()
     left = np.sqrt(np.maximum(1 - correlation**2, SINGULAR))
     images = np.abs(probe - correlation * probe[:, None]) / left
-    np.fill_diagonal(images, np.nan)
-    order = np.argsort(images, axis=1)
-    first, rank = np.nonzero(np.diff(np.take_along_axis(images, order, axis=1)) < SAME_IMAGE)
-    return np.column_stack([first, order[first, rank], order[first, rank + 1]]).tolist()
+    np.fill_diagonal(images, np.inf)
+    close = np.diff(np.sort(images, axis=1)) < SAME_IMAGE
+    firsts = np.flatnonzero(close.any(axis=1))
+    order = np.argsort(images[firsts], axis=1)  # several times slower than a sort, so only where it is needed
+    row, rank = np.nonzero(close[firsts])
+    return np.column_stack([firsts[row], order[row, rank], order[row, rank + 1]]).tolist()
 
 
 def _is_singular(correlation: Floats) -> bool:
