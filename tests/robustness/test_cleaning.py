@@ -57,6 +57,15 @@ def test_treatment_restores_the_correlations(flaw):
     assert cleaned(flawed).samples[0].covariance == pytest.approx(sound, abs=0.05)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_linear_data_with_skewed_positive_noise_keep_their_scale(seed):
+    mixing = np.linalg.inv(np.eye(8) - cw.simulate.overlapping(8, 8, seed=seed).adjacency.abs())
+    frame = pd.DataFrame(
+        np.random.default_rng(seed).lognormal(0, 0.7, (1000, 8)) @ mixing, columns=list("abcdefgh")
+    )
+    assert "logarithm" not in kinds(cleaned(problem_of(frame)))
+
+
 def test_autocorrelated_rows_count_as_bartlett_says():
     assert cleaned(problem_of(table("autocorrelated"))).samples[0].rows == pytest.approx(
         2000 * 0.51 / 1.49, rel=0.1
