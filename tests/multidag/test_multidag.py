@@ -132,6 +132,11 @@ def test_defaults_find_each_graph_and_little_else(method):
     assert np.abs(found - truth)[truth != 0].mean() < 0.1
 
 
+def test_far_more_variables_than_rows_do_not_fill_the_graph():
+    data, truth = simulated((8, 8), size=100)
+    assert np.count_nonzero(fitted(GroupLasso(), data)) < 1.5 * np.count_nonzero(truth)
+
+
 def test_pure_noise_gets_almost_no_edges():
     data = list(np.random.default_rng(0).normal(size=(6, 30, 20)))
     assert fitted(GroupLasso(), data).any(axis=0).sum() <= 3

@@ -13,8 +13,9 @@ from causalweave.multidag.ridge import pruned, ridge_of
 from causalweave.problem import Problem
 
 # Under 1, because shrinking true weights misleads the order more than a few false ones do.
-PENALTY_FACTOR = 0.35
+PENALTY_FACTOR = 0.3
 NOISE_ROUNDS, NOISE_PROBES = 12, 15
+CAUSES_PER_ROW = 1 / 3  # at most: a fit with more explains its own noise, which would drive the penalty to zero
 LEAST_Z_SQUARED = 4.0
 HURRIED_CAUSES = 16  # pruning costs the cube of an effect's causes, so past the time limit it sees only so many
 
@@ -46,17 +47,22 @@ def _choose_penalty(fit: Fit, clock: Clock) -> None:
     pull = (math.sqrt(sets) + math.sqrt(2 * math.log(size))) / math.sqrt(rows)
     probes = fit.rank.argsort()[np.linspace(0, size - 1, min(size, NOISE_PROBES)).round().astype(int)].tolist()
     noise = float(np.median(fit.objective.energy[probes])) / sets
+    fit.objective = trial = fit.objective.with_penalty(PENALTY_FACTOR * pull * noise)
     for _ in range(NOISE_ROUNDS):
-        fit.objective = objective = fit.objective.with_penalty(PENALTY_FACTOR * pull * noise)
-        errors = []
+        causes, noises = [], []
         for effect in probes:
             if clock.expired:
                 return
-            fit.losses[effect] = regress(objective, effect, fit.rank, fit.weights[effect], ROUGH)
-            errors.append(ridge_of(objective, effect, fit.weights[effect]).error_variance)
-        before, noise = noise, rows * float(np.median(errors))
+            regress(trial, effect, fit.rank, fit.weights[effect], ROUGH)
+            ridge = ridge_of(trial, effect, fit.weights[effect])
+            causes.append(len(ridge.causes))
+            noises.append(ridge.noise_variance)
+        if np.median(causes) > CAUSES_PER_ROW * rows * sets:
+            return
+        fit.objective, before, noise = trial, noise, float(np.median(noises))
         if noise > 0.9 * before:
             return
+        trial = trial.with_penalty(PENALTY_FACTOR * pull * noise)
 
 
 def _pruned(fit: Fit, clock: Clock) -> Floats:

@@ -19,7 +19,9 @@ class Ridge(NamedTuple):
     causes: Ints  # (m,)
     ridges: Floats  # (m,): 0 for a required edge
     systems: Floats  # (K, m + 1, padded): the inverse of gram + diag(ridges), then a row and a column of -g
-    error_variance: float  # the noise variance over the mean rows; times the inverse, the weights' covariance
+    noise_variance: float
+    # Times the inverse, the weights' covariance. By generalised cross-validation, which distrusts a saturated fit.
+    error_variance: float
 
 
 @compiled
@@ -50,7 +52,9 @@ def ridge_of(objective: Objective, effect: int, weights: Floats) -> Ridge:
             squares -= ridges[row] * systems[k, row, count] ** 2
             freedom -= 1 - ridges[row] * systems[k, row, row]
     squares = max(squares, DAMPING * objective.energy[effect])
-    return Ridge(causes[:count], ridges[:count], systems, squares / max(freedom, 1.0))
+    freedom = max(freedom, 1.0)
+    noise_variance = squares * objective.mean_freedom / freedom
+    return Ridge(causes[:count], ridges[:count], systems, noise_variance, noise_variance * sets / freedom)
 
 
 @compiled
