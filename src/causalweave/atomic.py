@@ -13,7 +13,7 @@ PathLike = str | os.PathLike[str]
 def write(path: PathLike, content: str | bytes) -> None:
     """Replace the file in one step, so that Ctrl-C or an error keeps the old one and leaves nothing half written.
 
-    Text is written as UTF-8, with its line ends as they are. An old file's permissions stay, and a link is followed.
+    Text is UTF-8, with its line ends as they are. An old file's permissions stay, and a link is followed.
     """
     data = content.encode() if isinstance(content, str) else content
     target = as_path(path)
