@@ -8,6 +8,7 @@ from typing import Any, Literal
 from causalweave.errors import ConvergenceWarning
 from causalweave.methods import Settings, checked_method
 from causalweave.progress import reporting
+from causalweave.provenance import provenance
 from causalweave.reading import read
 from causalweave.result import Result, label
 from causalweave.study import assemble, checked_model, checked_run
@@ -54,14 +55,16 @@ def discover(
     Warns:
         ConvergenceWarning: If the chains did not agree, or the time limit cut the fit short.
     """
+    options = {name: value for name, value in locals().items() if name != "data"}
     run = checked_run(seed, n_jobs, time_limit, progress)
     model = checked_model(weights, equal_variance, confounders, cycles)
     chosen = checked_method(method, bootstrap, model)
-    study = assemble(read(data, by), **model)
+    frames = read(data, by)
+    study = assemble(frames, **model)
     chosen.check_data(study)
     with reporting(progress) as report:
-        estimate = chosen.estimate(study, replace(run, report=report))
-    result = label(study, estimate, chosen.name)
+        study, estimate = chosen.fit(study, replace(run, report=report))
+    result = label(study, estimate, chosen.name, provenance(data, frames, options))
     if not result.converged:
         warnings.warn(result.notes[0], ConvergenceWarning, stacklevel=2)
     return result

@@ -1,7 +1,7 @@
 """The methods by name, and which options and data each can take."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from itertools import compress
 from typing import Any
@@ -15,6 +15,9 @@ from causalweave.estimate import Estimate
 from causalweave.inference.compiled import on_compile
 from causalweave.multidag.settings import Continuous, GroupLasso
 from causalweave.problem import Run
+from causalweave.result import notes
+from causalweave.robustness.cleaning import cleaned
+from causalweave.robustness.doubt import doubted
 from causalweave.study import Study, checked_count
 
 Settings = EM | Adversarial | GroupLasso | Continuous
@@ -38,14 +41,20 @@ class Method:
     def least_squares(self) -> bool:
         return isinstance(self.settings, GroupLasso | Continuous)
 
-    def estimate(self, study: Study, run: Run) -> Estimate:
+    def fit(self, study: Study, run: Run) -> tuple[Study, Estimate]:
+        """The estimate, and the study that it is of: the default method mends the data, and notes what it did."""
         # The jobs already use every core, and threaded BLAS would make rounding depend on their number.
         with _thread_pools().limit(limits=1), on_compile(lambda: run.report("compiling", 0.0)):
             if self.settings is None:
-                return bayes.estimate(study.problem, run)
+                problem = cleaned(study.problem)
+                trusting = bayes.estimate(problem, run)
+                estimate = doubted(problem, trusting)
+                said = (*notes.on_treatments(problem, study.variables), *notes.on_doubt(trusting, estimate))
+                return replace(study, problem=problem, notes=study.notes + said), estimate
             from causalweave import resampling
 
-            return resampling.estimate(self.settings, self.bootstrap, study.problem, study.measured_together, run)
+            together = study.measured_together
+            return study, resampling.estimate(self.settings, self.bootstrap, study.problem, together, run)
 
     def check_data(self, study: Study) -> None:
         if study.problem.confounders > study.problem.size:

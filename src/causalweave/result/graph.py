@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -124,6 +124,10 @@ class Result(Graph):
         cycles: Whether feedback loops were allowed.
         disjoint_cycles: Whether no variable lies on two listed cycles, which is when stable cycles are unique.
         data_sets: The data sets' names, as given.
+        measured: True where a data set (rows) measured a variable (columns).
+        rows: How many rows each data set gave, by name.
+        provenance: Plain values: `version`, `seed`, `options` as given, and `inputs`, each with `name`, `path`,
+            `shape` and `sha256`.
         converged: Whether the chains agreed.
         notes: Sentences on anything that puts this answer in doubt.
         checks: Each assumption, whether it holds, and what to do if not.
@@ -142,6 +146,9 @@ class Result(Graph):
     cycles: bool
     disjoint_cycles: bool
     data_sets: list[Hashable]
+    measured: pd.DataFrame
+    rows: dict[Hashable, int]
+    provenance: dict[str, Any]
     converged: bool
     notes: list[str]
     checks: list[Check]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,9 @@ class Listed:
         return Listed(self.causes[rows], self.effects[rows], self.edges[rows], self.links[rows])
 
 
-def label(study: Study, estimate: Estimate, method: str = "bayes") -> Result:
+def label(
+    study: Study, estimate: Estimate, method: str = "bayes", provenance: dict[str, Any] | None = None
+) -> Result:
     problem, names = study.problem, study.variables
     probabilities = estimate.edges.probabilities
     links = link_probabilities(probabilities, estimate.draws if problem.cycles else None)
@@ -60,11 +63,19 @@ def label(study: Study, estimate: Estimate, method: str = "bayes") -> Result:
         cycles=problem.cycles,
         disjoint_cycles=cycles_are_disjoint(adjacency != 0),
         data_sets=list(study.data_sets),
+        measured=pd.DataFrame(
+            study.panels[:, np.argsort(study.display_places)],
+            pd.Index(study.data_sets, dtype=object, name="data_set", tupleize_cols=False),
+            pd.Index(study.display_order, name="variable"),
+        ),
+        rows=dict(zip(study.data_sets, study.rows, strict=True)),
+        provenance=provenance or {},
         converged=bool(estimate.converged),
         notes=[
             *notes.on_convergence(estimate, method),
             *notes.on_instability(len(pairs[0]) - len(edges)),
             *notes.on_method(problem, estimate, method),
+            *study.notes,
         ],
         checks=run_checks(study, _fitted(problem, estimate, listed, hidden, method)),
         own=own,

@@ -1,12 +1,15 @@
 """Sentences on how an answer was reached."""
 
 import math
+from collections.abc import Sequence
 
+from causalweave.errors import listed
 from causalweave.estimate import Estimate
-from causalweave.problem import Problem
+from causalweave.problem import Problem, Treatment
 
 LEAST_SQUARES = ("group-lasso", "continuous")
 ENOUGH_RESAMPLES = 20
+NOTICEABLE = 0.05  # a fall in probability
 
 
 def weights_reason(problem: Problem, estimate: Estimate, method: str) -> str:
@@ -34,6 +37,34 @@ def on_method(problem: Problem, estimate: Estimate, method: str) -> list[str]:
     elif method != "bayes" and estimate.draws and (resamples := len(estimate.draws.weights)) < ENOUGH_RESAMPLES:
         sentences.append(f"With so few resamples ({resamples}), verdicts and intervals are overconfident: use 100.")
     return sentences
+
+
+def on_treatments(problem: Problem, variables: Sequence[str]) -> list[str]:
+    return [_on_treatment(treatment, variables) for treatment in problem.treatments]
+
+
+def _on_treatment(treatment: Treatment, variables: Sequence[str]) -> str:
+    share = f"{float(f'{100 * treatment.share:.2g}'):g}%"
+    logged = listed(variables[place] for place in treatment.variables)
+    return {
+        "logarithm": f"Took logarithms of the skewed readings of {logged}. "
+        "Their weights are slopes at the geometric means, in the variables' own units.",
+        "shared scale": "Whole rows were loud or quiet together, so each row was divided by its own scale.",
+        "outliers": f"Replaced {share} of the cells, which lay far out, by what the rest of their rows predict.",
+        "autocorrelation": f"Neighbouring rows resemble each other, so they count as {share} of their number.",
+        "many rows": f"The data fit the model only roughly, so only {share} of the rows' weight counts: more would "
+        "magnify the misfit.",
+    }[treatment.kind]
+
+
+def on_doubt(before: Estimate, after: Estimate) -> list[str]:
+    lowered = before.edges.probabilities - after.edges.probabilities > NOTICEABLE
+    if not lowered.any():
+        return []
+    return [
+        f"Lowered the probability of {lowered.sum()} of the edges, since the model visibly misfits: relations "
+        "bend, or noise depends on its cause."
+    ]
 
 
 def on_convergence(estimate: Estimate, method: str) -> list[str]:

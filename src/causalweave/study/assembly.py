@@ -25,6 +25,8 @@ class Study:
     display_order: tuple[str, ...]  # as they first appear in the input
     data_sets: tuple[Hashable, ...]  # as given, which is not the order of the problem's samples
     sample_places: Ints  # each data set's place among those samples
+    rows: tuple[int, ...]  # that each data set gave
+    notes: tuple[str, ...] = ()  # on what was done with the data
 
     @cached_property
     def display_places(self) -> Ints:
@@ -57,7 +59,8 @@ def assemble(frames: Mapping[Hashable, pd.DataFrame], *, connected: bool = True,
     samples = [_sample(data_set, observed, scale) for data_set, observed in aligned]
     order = sorted(range(len(samples)), key=lambda given: _content(samples[given]))
     problem = Problem(tuple(samples[given] for given in order), scale, **model)
-    return Study(problem, tuple(places), tuple(display_order), tuple(frames), np.argsort(order))
+    rows = tuple(data_set.rows for data_set in data_sets.values())
+    return Study(problem, tuple(places), tuple(display_order), tuple(frames), np.argsort(order), rows)
 
 
 def _pooled_deviations(aligned: list[tuple[DataSet, Ints]], size: int) -> Floats:
@@ -74,7 +77,8 @@ def _pooled_deviations(aligned: list[tuple[DataSet, Ints]], size: int) -> Floats
 def _sample(data_set: DataSet, observed: Ints, scale: Floats) -> Sample:
     spread = data_set.deviations / scale[observed]
     values = np.multiply(data_set.scores.T, spread, order="C")
-    return Sample(observed, data_set.rows, data_set.correlation * np.outer(spread, spread), values)
+    covariance = data_set.correlation * np.outer(spread, spread)
+    return Sample(observed, data_set.rows, covariance, values, data_set.means / scale[observed])
 
 
 def _content(sample: Sample) -> tuple[list[int], float, bytes]:

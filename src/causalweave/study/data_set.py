@@ -18,7 +18,8 @@ ROUNDING = 8 * np.finfo(float).eps
 class DataSet:
     variables: list[str]  # sorted
     scores: Floats  # (variables, rows), each with mean 0 and variance 1
-    deviations: Floats  # in the variables' own units
+    means: Floats  # in the variables' own units
+    deviations: Floats
     correlation: Floats
 
     @property
@@ -36,7 +37,8 @@ def validated(name: Hashable, frame: pd.DataFrame) -> DataSet:
         raise column_error(name, variables[constant.argmax()], message)
 
     values /= magnitude[:, None]  # before any square, which could overflow or vanish
-    values -= values.mean(axis=1, keepdims=True)
+    means = values.mean(axis=1)
+    values -= means[:, None]
     covariance = values @ values.T / (len(frame) - 1)
     spread = np.sqrt(np.diag(covariance))
     values /= spread[:, None]
@@ -48,4 +50,4 @@ def validated(name: Hashable, frame: pd.DataFrame) -> DataSet:
         relation = "a multiple" if len(sources) == 1 else "a weighted sum"
         message = f"up to a constant, it is {relation} of {listed(sources)}. Remove one of these columns."
         raise column_error(name, derived, message)
-    return DataSet(variables, values, magnitude * spread, correlation)
+    return DataSet(variables, values, magnitude * means, magnitude * spread, correlation)
