@@ -12,10 +12,21 @@ from causalweave.errors import InputError
 from causalweave.reading.csv_file import read_csv
 from causalweave.reading.groups import split
 from causalweave.reading.memory import as_frame
+from causalweave.reading.names import match_names
 
 
-def read(data: Any, by: Hashable | None = None) -> dict[Hashable, pd.DataFrame]:
+def read(
+    data: Any,
+    by: Hashable | None = None,
+    *,
+    rename: Mapping[Any, str] | None = None,
+    notes: list[str] | None = None,
+) -> dict[Hashable, pd.DataFrame]:
     """One frame for each data set, in the order given. A frame may share memory with the caller's."""
+    return match_names(_frames(data, by), rename, [] if notes is None else notes)
+
+
+def _frames(data: Any, by: Hashable | None) -> dict[Hashable, pd.DataFrame]:
     sources = _named(data)
     if not sources:
         raise InputError("No data sets were given. Give at least one table or file.")
