@@ -131,7 +131,7 @@ def test_the_objective_never_falls_and_is_the_penalised_likelihood(settings, see
             # The sample covariance divides by one row fewer.
             value -= np.trace(np.linalg.solve(loadings.T @ loadings, sample.covariance)) / 2
         model, shifts, levels = likelihood.model, fit.log_variances[:-1], fit.log_variances[-1]
-        squares = (fit.weights**2).sum() + model.shift_precision * (shifts**2).sum()
+        squares = (fit.weights**2).sum() + (model.shift_precision * shifts**2).sum()
         return value - (squares + model.level_precision @ levels**2) / 2
 
     values = np.array([objective(*point) for point in path])

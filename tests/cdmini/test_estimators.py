@@ -87,6 +87,21 @@ def test_a_hidden_cause_is_used_only_where_there_is_one(method):
 
 
 @both
+@pytest.mark.parametrize("clamped", [False, True])
+def test_a_hard_intervention_does_not_dilute_the_edge_that_it_cuts(method, clamped):
+    problem = problem_of(CHAIN)
+    watched, acted = problem.samples
+    mixing = np.linalg.inv(np.eye(4) - fitted(EM(), problem))
+    setting = np.random.default_rng(1).uniform(-2, 2, 1500) * (not clamped)
+    values = acted.values + np.outer(setting - setting.mean() - acted.values[:, 3], mixing[3])
+    values[:, 3] *= not clamped
+    acted = replace(acted, values=values, covariance=np.cov(values.T), targets=np.array([3]), severed=np.array([3]))
+    weights = fitted(method(), replace(problem, samples=(watched, acted)))
+    assert edges_of(weights) == set(CHAIN)
+    assert weights[0, 3] == pytest.approx(mixing[0, 3], abs=0.05)
+
+
+@both
 def test_a_heavy_penalty_or_no_time_leaves_the_required_edges(method):
     knowledge = Constraints.none(4)
     knowledge.required[2, 0] = True

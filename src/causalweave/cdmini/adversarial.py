@@ -6,7 +6,7 @@ import jax
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.cdmini.covariance import total_effects
+from causalweave.cdmini.covariance import is_sound
 from causalweave.cdmini.generator import OPTIMISER, WEIGHT_PACE, Parameters, Target, loss, train
 from causalweave.cdmini.model import PINNED, Fit, Model, lay_out, rows_at_hand
 from causalweave.cdmini.search import Objective, search
@@ -36,7 +36,8 @@ def fit(problem: Problem, settings: Adversarial, rng: np.random.Generator, clock
         thorough=lambda start: trainer.fitted(start, THOROUGH * settings.steps),
         tries_per_variable=TRIES_PER_VARIABLE,
     )
-    return search(model, origin, objective, settings, problem.scale, rng, clock)
+    with jax.default_matmul_precision("highest"):  # a GPU's default would round more than rival graphs differ
+        return search(model, origin, objective, settings, problem.scale, rng, clock)
 
 
 def embedded(model: Model, tables: list[Floats], rng: np.random.Generator, clock: Clock) -> Target:
@@ -45,20 +46,22 @@ def embedded(model: Model, tables: list[Floats], rng: np.random.Generator, clock
     frequencies = np.zeros((count, FEATURES, span), np.float32)
     embedding, worth = np.zeros((count, FEATURES), np.complex64), np.zeros(count, np.float32)
     for m, (measured, table) in enumerate(zip(model.measured, tables, strict=True)):
-        size, rows = measured.sum(), table.shape[1]
+        size, rows = max(measured.sum(), 1), table.shape[1]
         variance = SHARPNESS / size
-        white = rng.normal(0, np.sqrt(variance), (FEATURES, size))
-        root = np.linalg.cholesky(model.covariances[m][np.ix_(measured, measured)])
+        white = rng.normal(0, np.sqrt(variance), (FEATURES, measured.sum()))
+        covariance = model.covariances[m][np.ix_(measured, measured)]
+        root = np.linalg.cholesky(covariance + np.diag(covariance.diagonal()) / model.rows[m])  # few rows: singular
         frequencies[m][:, measured] = np.linalg.solve(root.T, white.T).T
         if not rows:  # a summary stands for Gaussian data
-            embedding[m] = np.exp(-(white**2).sum(axis=1) / 2)
+            embedding[m] = np.exp(-np.vecdot(frequencies[m] @ model.covariances[m], frequencies[m]) / 2)
         for first in range(0, rows, FEATURES):
             if not clock.expired:
                 phases = frequencies[m] @ table[:, first : first + FEATURES].astype(np.float32)
                 embedding[m] += (np.cos(phases).sum(axis=1) + 1j * np.sin(phases).sum(axis=1)) / rows
         # A small error in the covariance then costs about what it costs in Gaussian log likelihood.
         worth[m] = min(model.rows[m], rows or MOST_ROWS) * (1 + 2 * variance) ** (size / 2 + 2) / (2 * variance**2)
-    return Target(frequencies, embedding, worth, model.level_precision, model.shift_precision)
+    precision = np.vstack([model.shift_precision, model.level_precision])
+    return Target(frequencies, embedding, worth, model.active, precision)
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,7 @@ class Trainer:
     def fitted(self, start: Fit, steps: int) -> Fit:
         model, rng = self.model, np.random.default_rng(self.seed)
         free = start.edges & ~model.known
-        precision = np.vstack(
-            [np.full_like(start.log_variances[:-1], model.shift_precision), model.level_precision]
-        )
-        pace = Parameters(WEIGHT_PACE * free, 2 * WEIGHT_PACE * (precision < PINNED), 1.0)
+        pace = Parameters(WEIGHT_PACE * free, 2 * WEIGHT_PACE * (np.asarray(self.target.precision) < PINNED), 1.0)
         parameters = jax.device_put(Parameters(start.weights, start.log_variances, self.network))
         state = OPTIMISER.init(parameters)
         for first in range(0, steps, STEPS_BETWEEN_CHECKS):
@@ -90,6 +90,5 @@ class Trainer:
             )
         weights = np.where(free, np.asarray(parameters.weights), start.weights)
         score = -float(loss(parameters, self.target, 0.5)) - model.penalty * (start.edges & ~model.required).sum()
-        if not (np.isfinite(score) and total_effects(weights)[1]):
-            return start._replace(score=-np.inf)
-        return Fit(start.edges, weights, np.array(parameters.log_variances, float), float(score))
+        trained = Fit(start.edges, weights, np.array(parameters.log_variances, float), float(score))
+        return trained if np.isfinite(score) and is_sound(model, trained) else start._replace(score=-np.inf)

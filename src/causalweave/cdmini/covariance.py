@@ -11,7 +11,7 @@ import numpy as np
 
 from causalweave.arrays import Bools, Floats
 from causalweave.cdmini.model import WEIGHT_PRECISION, Fit, Model
-from causalweave.inference.compiled import compiled
+from causalweave.inference.compiled import compiled, kernel
 from causalweave.inference.linalg import padded, sweep
 
 SQUARINGS = 13  # enough for feedback that fades by half a percent a round
@@ -56,16 +56,29 @@ def invert(matrix: Floats, among: Bools) -> tuple[Floats, float]:
 
 
 @compiled
-def project(model: Model, m: int, total: Floats, log_variances: Floats) -> tuple[Floats, Floats, float]:
-    """Data set m's loadings L, its projection L P, and its Gaussian log likelihood up to a constant."""
-    loadings = total.copy()
-    for term in range(len(total)):
-        deviation = np.exp((log_variances[m, term] + log_variances[-1, term]) / 2)
-        for variable in range(len(total)):
+def project(model: Model, m: int, fit: Fit) -> tuple[Floats, Floats, float]:
+    """Data set m's loadings L, its projection L P, and its Gaussian log likelihood (NaN if it is unstable)."""
+    loadings, stable = total_effects(fit.weights * model.active[m])
+    if not stable:
+        return loadings, loadings, np.nan
+    for term in range(len(loadings)):
+        deviation = _deviation(fit, m, term)
+        for variable in range(len(loadings)):
             loadings[term, variable] *= deviation
     precision, log_determinant = invert(loadings.T @ loadings, model.measured[m])
     misfit = np.vdot(precision.ravel(), model.covariances[m].ravel())
     return loadings, loadings @ precision, -model.rows[m] / 2 * (log_determinant + misfit)
+
+
+@kernel
+def _deviation(fit: Fit, m: int, term: int) -> float:
+    return np.exp((fit.log_variances[m, term] + fit.log_variances[-1, term]) / 2)
+
+
+def is_sound(model: Model, fit: Fit) -> bool:
+    """Whether the weights are stable, and give every data set a likelihood."""
+    likelihoods = [project(model, m, fit)[2] for m in range(len(model.rows))]
+    return total_effects(fit.weights)[1] and bool(np.isfinite(likelihoods).all())
 
 
 @compiled
@@ -77,8 +90,7 @@ def scoring_step(model: Model, fit: Fit, extra_slope: Floats, stiffness: Floats)
     """
     count, span = model.measured.shape
     weight_step, variance_step = np.zeros((span, span)), np.zeros((count + 1, span))
-    total, stable = total_effects(fit.weights)
-    if not stable:
+    if model.cycles and not total_effects(fit.weights)[1]:
         return Step(-np.inf, 0.0, weight_step, variance_step)
 
     # The shared parameters: each noise term's level, then the free weights.
@@ -101,7 +113,7 @@ def scoring_step(model: Model, fit: Fit, extra_slope: Floats, stiffness: Floats)
     change, block = np.zeros((size, span)), np.zeros((size + 1, size + 1))
     for m in range(count):
         rows = model.rows[m]
-        loadings, projection, log_likelihood = project(model, m, total, fit.log_variances)
+        loadings, projection, log_likelihood = project(model, m, fit)
         visible = projection @ loadings.T
         observed = projection @ model.covariances[m] @ projection.T
         # Parameter a changes one column of C, that of its effect.
@@ -109,7 +121,7 @@ def scoring_step(model: Model, fit: Fit, extra_slope: Floats, stiffness: Floats)
             if a < span:
                 change[a, a] = 0.5
             else:
-                scale = total[effects[a], effects[a]] / loadings[effects[a], effects[a]]
+                scale = model.active[m, causes[a], effects[a]] / _deviation(fit, m, effects[a])
                 for term in range(span):
                     change[a, term] = loadings[term, causes[a]] * scale
         seen = change @ visible
@@ -126,9 +138,10 @@ def scoring_step(model: Model, fit: Fit, extra_slope: Floats, stiffness: Floats)
         # This data set's shifts are eliminated at once, so that time is linear in the data sets.
         own, border = block[:span, :span].copy(), block[:span].copy()
         for term in range(span):
-            own[term, term] += model.shift_precision
-            border[term, size] -= model.shift_precision * fit.log_variances[m, term]
-            score -= model.shift_precision * fit.log_variances[m, term] ** 2 / 2
+            precision, shift = model.shift_precision[m, term], fit.log_variances[m, term]
+            own[term, term] += precision
+            border[term, size] -= precision * shift
+            score -= precision * shift**2 / 2
         response = invert(own, np.ones(span, np.bool_))[0] @ border
         absorbed = border.T @ response
         for a in range(size):

@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 
 from causalweave.arrays import Floats, Ints
-from causalweave.cdmini.covariance import Step, advanced, project, scoring_step, total_effects
+from causalweave.cdmini.covariance import Step, advanced, is_sound, project, scoring_step
 from causalweave.cdmini.expectation import expect, groups
 from causalweave.cdmini.mixture import Mixture, log_prior, matching_moments, maximised, standardised
 from causalweave.cdmini.model import Fit, Model, lay_out, rows_at_hand
@@ -53,6 +53,8 @@ class Likelihood:
 
     def climb(self, fit: Fit, states: int) -> Iterator[tuple[Fit, Mixture]]:
         """The parameters of one graph at the start and after each iteration, until the objective stops rising."""
+        if not is_sound(self.model, fit):
+            return
         components = self.settings.components
         guesses, visible = self._projected(fit)
         parts = [groups(ties, int(np.log(states + 0.5) / np.log(components))) for ties in visible]
@@ -76,7 +78,7 @@ class Likelihood:
 
     def iterate(self, fit: Fit, mixture: Mixture, parts: list[list[Ints]]) -> tuple[Step, Mixture] | None:
         """One E step, and the M step that follows from it. None if the weights are unstable, or time is up."""
-        if not total_effects(fit.weights)[1]:
+        if not is_sound(self.model, fit):
             return None
         pooled, expectations = self.settings.identical_noise, []
         for m, (guesses, visible) in enumerate(zip(*self._projected(fit), strict=True)):
@@ -96,8 +98,7 @@ class Likelihood:
 
     def _projected(self, fit: Fit) -> tuple[list[Floats], list[Floats]]:
         """Each data set's y and U."""
-        total = total_effects(fit.weights)[0]
-        views = [project(self.model, m, total, fit.log_variances) for m in range(len(self.tables))]
+        views = [project(self.model, m, fit) for m in range(len(self.tables))]
         return (
             [projection @ table for (_, projection, _), table in zip(views, self.tables, strict=True)],
             [projection @ loadings.T for loadings, projection, _ in views],

@@ -26,8 +26,8 @@ class Target(NamedTuple):
     frequencies: Any  # (M, F, D), zero where unmeasured
     embedding: Any  # (M, F), complex: each feature's mean over the rows
     worth: Any  # (M,): turns a squared MMD into units of log likelihood
-    level_precision: Any  # (D,)
-    shift_precision: Any
+    active: Any  # (M, D, D), as in the `Model`
+    precision: Any  # (M + 1, D): of the log variances
 
 
 class Parameters(NamedTuple):
@@ -50,16 +50,15 @@ def _noise(network: Array, offset: Array) -> tuple[Array, Array]:
 def loss(parameters: Parameters, target: Target, offset: Array) -> Array:
     """The data sets' squared MMDs and the weak priors. The edges' cost is the caller's to add."""
     weights, log_variances, network = parameters
-    total = jnp.linalg.inv(jnp.eye(len(weights)) - weights)
+    total = jnp.linalg.inv(jnp.eye(len(weights)) - weights * target.active)
     deviations = jnp.exp((log_variances[:-1] + log_variances[-1]) / 2)
     noise, shares = _noise(network, offset)
-    phases = ((target.frequencies @ total.T) * deviations[:, None])[..., None] * noise[:, None]
+    phases = ((target.frequencies @ total.mT) * deviations[:, None])[..., None] * noise[:, None]
     generated = jax.lax.complex(jnp.cos(phases) @ shares, jnp.sin(phases) @ shares).prod(axis=-1)
     gap = generated - target.embedding
     priors = (
         WEIGHT_PRECISION * (weights**2).sum()
-        + target.level_precision @ log_variances[-1] ** 2
-        + target.shift_precision * (log_variances[:-1] ** 2).sum()
+        + (target.precision * log_variances**2).sum()
         + NETWORK_DECAY * (network[2] ** 2).sum()
     )
     return target.worth @ (gap.real**2 + gap.imag**2).mean(axis=1) + priors / 2

@@ -8,7 +8,7 @@ import numpy as np
 from causalweave.arrays import Floats
 
 # Each component also explains this many rows of standard normal noise, so none can collapse onto a point.
-PRIOR_ROWS = 1.0
+PRIOR_ROWS = 0.2
 SKEWNESS_SPREAD, KURTOSIS_SPREAD = 1.0, 2.0  # what is expected of a noise term that the data hardly show
 
 

@@ -11,7 +11,8 @@ from causalweave.problem import Problem
 # Weak normal priors, as precisions. Without them, the noise of an unmeasured variable has no best fit.
 WEIGHT_PRECISION = 1.0
 LEVEL_PRECISION = 0.25  # of a noise term's log variance
-SHIFT_PRECISION = 6.0  # of each data set's departure from that level
+SHIFT_PRECISION = 1.0  # of each data set's departure from that level
+TARGET_PRECISION = 0.05  # of that departure, where an experiment acted on the variable
 PINNED = 1e8
 
 
@@ -21,11 +22,12 @@ class Model(NamedTuple):
     rows: Floats  # (M,)
     measured: Bools  # (M, D)
     covariances: Floats  # (M, D, D), zero where unmeasured
+    active: Floats  # (M, D, D): 0 for the edges that an experiment cut, else 1
     allowed: Bools  # (D, D)
     required: Bools
     known: Bools  # the edges whose weight is given
     level_precision: Floats  # (D,)
-    shift_precision: float
+    shift_precision: Floats  # (M, D)
     penalty: float
     size: int  # the variables that are not hidden causes
     cycles: bool
@@ -45,8 +47,13 @@ def lay_out(problem: Problem, settings: Settings) -> tuple[Model, Fit]:
     count, size, hidden = len(problem.samples), problem.size, problem.confounders
     measured = np.zeros((count, size + hidden), bool)
     covariances = np.zeros((count, size + hidden, size + hidden))
+    active = np.ones_like(covariances)
+    shift_precision = np.full(measured.shape, PINNED if settings.identical_noise else SHIFT_PRECISION)
     for m, sample in enumerate(problem.samples):
         measured[m, sample.observed] = True
+        # A constant passes nothing on, and shows nothing.
+        measured[m, sample.clamped] = active[m, sample.clamped] = active[m][:, sample.severed] = 0
+        shift_precision[m, sample.targets] = TARGET_PRECISION
         covariances[m][np.ix_(sample.observed, sample.observed)] = sample.covariance
     rows = np.array([sample.rows for sample in problem.samples], float)
     constraints = problem.constraints
@@ -62,11 +69,12 @@ def lay_out(problem: Problem, settings: Settings) -> tuple[Model, Fit]:
         rows=rows,
         measured=measured,
         covariances=covariances,
+        active=active,
         allowed=allowed,
         required=required,
         known=known,
         level_precision=np.repeat([LEVEL_PRECISION, PINNED], [size, hidden]),
-        shift_precision=PINNED if settings.identical_noise else SHIFT_PRECISION,
+        shift_precision=shift_precision,
         penalty=float(np.log(rows.sum()) / 2 if settings.penalty is None else settings.penalty),
         size=size,
         cycles=bool(problem.cycles),

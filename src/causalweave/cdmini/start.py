@@ -12,7 +12,7 @@ from causalweave.inference.chains import Clock
 from causalweave.inference.compiled import compiled
 
 PROPOSALS = 25  # in one annealing run, for each ordered pair of variables
-HOTTEST, COLDEST = 2.5, 0.15  # temperatures, in units of one edge's usual cost
+HOTTEST, COLDEST = 1.5, 0.2  # temperatures, in units of one edge's usual cost
 WORK_BETWEEN_CHECKS = 2e7
 SLACK = 8.0  # how much worse than a graph its rivals may fit the covariances
 HINT = 1.5  # the log likelihood that an added edge must bring to be a rival
