@@ -116,7 +116,7 @@ def test_a_data_set_without_rows_still_counts(method):
     first, second = problem.samples
     assert 1 in first.observed
     summarised = replace(problem, samples=(replace(first, values=first.values[:0]), second))
-    assert (3, 1) in edges_of(fitted(method(), summarised))
+    assert {(3, 1), (1, 3)} & edges_of(fitted(method(), summarised))  # the direction would take rows
 
 
 @pytest.mark.parametrize(
