@@ -5,7 +5,7 @@ from causalweave.errors import InputError
 MAX_VARIABLES = 5_000
 MAX_MARGINAL_VARIABLES = 500
 MAX_DATA_SETS = 10_000
-MAX_FILE_BYTES = 4 * 10**9
+MAX_FILE_BYTES = 2 * 10**9
 
 
 def check_variables(count: int, where: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 import pandas as pd
 
 from causalweave.errors import InputError, listed
+from causalweave.limits import check_data_sets
 
 
 def split(name: Hashable, frame: pd.DataFrame, by: str) -> dict[Hashable, pd.DataFrame]:
@@ -23,5 +24,6 @@ def split(name: Hashable, frame: pd.DataFrame, by: str) -> dict[Hashable, pd.Dat
             "Label every row, or remove the rows without a label."
         )
     codes, names = labels.factorize()
+    check_data_sets(len(names), f"{where}, split by {by!r}")
     groups = frame.drop(columns=by).groupby(codes)
     return {label: rows for label, (_, rows) in zip(names.tolist(), groups, strict=True)}

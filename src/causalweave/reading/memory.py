@@ -21,9 +21,9 @@ def as_frame(name: Hashable, table: Any) -> pd.DataFrame:
             )
         return pd.DataFrame(table, columns=[f"x{place}" for place in range(table.shape[1])], copy=False)
     # Whoever holds a Polars frame has imported Polars, so nobody else needs to.
-    if "polars" in sys.modules and isinstance(table, sys.modules["polars"].DataFrame):
-        return pd.DataFrame({column.name: column.to_numpy() for column in table.get_columns()})
+    if (polars := sys.modules.get("polars")) and isinstance(table, polars.DataFrame | polars.LazyFrame):
+        return pd.DataFrame({column.name: column.to_numpy() for column in table.lazy().collect().get_columns()})
     raise InputError(
         f"Data set {name!r} is of type {type(table).__name__}. "
-        "Give a pandas or Polars DataFrame, a 2-D NumPy array or the path of a CSV file."
+        "Give a pandas or Polars DataFrame, a 2-D NumPy array or the path of a file."
     )

@@ -20,7 +20,7 @@ def spelled(name: str, variables: Collection[str]) -> str:
     """The one variable that `name` means, apart from case and outer spaces; otherwise `name` itself."""
     if name in variables:
         return name
-    matches = {variable for variable in variables if _folded(variable) == _folded(name)}
+    matches = {variable for variable in variables if folded(variable) == folded(name)}
     return matches.pop() if len(matches) == 1 else name
 
 
@@ -31,8 +31,8 @@ def match_names(frames: Frames, rename: Mapping[Any, Any] | None, notes: list[st
     wishes = _wishes(rename, _all_names(frames))
     frames = _renamed(frames, wishes)
 
-    same = _never_together(frames, _folded)
-    kept = {}
+    same = _never_together(frames, folded)
+    kept: dict[str, str] = {}
     for counts in same:
         best = min(counts, key=lambda name: (name not in wishes.values(), -counts[name], name))
         kept |= {name: best for name in counts if name != best}
@@ -49,7 +49,7 @@ def match_names(frames: Frames, rename: Mapping[Any, Any] | None, notes: list[st
     return frames
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().lower()
 
 
@@ -69,13 +69,13 @@ def _wishes(rename: Mapping[Any, Any] | None, names: set[str]) -> dict[str, str]
         return {}
     if not isinstance(rename, Mapping) or not all(isinstance(new, str) and new.strip() for new in rename.values()):
         raise InputError(f"rename is {rename!r}. Give old names and new ones, such as {{'IL-6': 'IL6'}}.")
-    spellings = _grouped(names, _folded)
-    wishes = {}
+    spellings = _grouped(names, folded)
+    wishes: dict[str, str] = {}
     for old, new in rename.items():
-        if _folded(str(old)) not in spellings:
+        if folded(str(old)) not in spellings:
             raise InputError(f"rename: no data set has a column {old!r}. Choose from {listed(sorted(names))}.")
         # A column that exists exactly so is meant alone: this is how to keep Cd4 apart from CD4.
-        wishes |= dict.fromkeys([str(old)] if str(old) in names else spellings[_folded(str(old))], new.strip())
+        wishes |= dict.fromkeys([str(old)] if str(old) in names else spellings[folded(str(old))], new.strip())
     return wishes
 
 

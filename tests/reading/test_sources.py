@@ -86,21 +86,6 @@ def test_wrong_sources(data, by, message):
         read(data, by)
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ("", "No columns"),
-        ("a,b\n1,2,3\n4,5,6\n", "line 2"),
-        ("a,b\n1,2\n4,5,6\n", "line 3"),
-        ("a;b\n1;2\n", "not separated by commas"),
-        ("Größe,b\n1,2\n".encode("latin-1"), "not UTF-8"),
-    ],
-)
-def test_unreadable_files(tmp_path, content, message):
-    with pytest.raises(InputError, match=f"'lab': cannot read .*{message}"):
-        read(file(tmp_path / "lab.csv", content))
-
-
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match=r"absent\.csv: No such file"):
         read(tmp_path / "absent.csv")

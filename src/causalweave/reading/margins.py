@@ -1,0 +1,60 @@
+"""What surrounds the data in a table: empty rows and columns, row numbers and totals."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from causalweave.reading.origin import Origin
+
+# What pandas and readr call a column that had no name.
+UNNAMED = re.compile(r"\s*|Unnamed: 0(\.\d+)*|\.\.\.1")
+TOTALS = re.compile(r"((grand )?totals?|sum|mean|average|median|sd|std|stdev|sem|min|max):?", re.IGNORECASE)
+FEW_ROWS = 10  # that count up by chance
+
+
+def without_empty_margins(frame: pd.DataFrame) -> pd.DataFrame:
+    """A named column without values stays: it is a variable that was not measured."""
+    keep = [bool(name.strip()) or frame.iloc[:, at].notna().any() for at, name in enumerate(frame.columns.tolist())]
+    if not all(keep):
+        frame = frame.loc[:, keep]
+    if frame.shape[1] and frame.iloc[:, 0].hasnans:
+        filled = frame.notna().any(axis="columns")
+        if not filled.all():
+            frame = frame[filled].reset_index(drop=True)
+    return frame
+
+
+def check_no_totals(frame: pd.DataFrame, origin: Origin) -> None:
+    """Such a row would pass for an observation once its label's column is left out."""
+    if frame.empty or origin.is_labels(frame.columns[0]):
+        return
+    labels = frame.iloc[:, 0]
+    for label in labels.iloc[-3:].tolist():
+        if isinstance(label, str) and TOTALS.fullmatch(label) and (labels == label).sum() == 1:
+            raise origin.refusal(f"the row {label!r} at the end looks like a summary of the others. Remove it.")
+
+
+def without_row_labels(frame: pd.DataFrame, where: str, notes: list[str]) -> pd.DataFrame:
+    while frame.shape[1] > 1 and UNNAMED.fullmatch(frame.columns[0]) and _labels_rows(frame.iloc[:, 0]):
+        notes.append(f"{where}: the first column has no name and labels the rows, so it was left out.")
+        frame = frame.iloc[:, 1:]
+    if frame.shape[1] > 1 and len(frame) >= FEW_ROWS and _counts_rows(frame.iloc[:, 0]):
+        notes.append(f"{where}: column {frame.columns[0]!r} counts the rows. Leave it out unless it is a variable.")
+    return frame
+
+
+def _counts_rows(cells: pd.Series) -> bool:
+    values = cells.to_numpy()
+    return values.dtype.kind in "iuf" and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def _labels_rows(cells: pd.Series) -> bool:
+    """Text, or whole numbers that differ or mostly rise, as after filtering, shuffling or stacking."""
+    if cells.dtype.kind not in "iuf":
+        return True
+    values = cells.to_numpy(np.float64, na_value=np.nan)
+    return bool(
+        (values == np.round(values)).all()
+        and ((np.diff(values) > 0).sum() >= 0.75 * (len(values) - 1) or cells.is_unique)
+    )
