@@ -144,7 +144,7 @@ LONG = "a,b,c\n" + "1.5,2,3\n" * 400
         (LONG + '1,"2,3\n', "row 402 has 2 cells"),
         (LONG + '1,2,"3\n', "quotation mark"),
         ('a,b\n"1,234",5\n"2,345",6\n', "1,234 could be 1234 or 1.234"),
-        ("a;b\n987;5\n1.234;6\n985;7\n2.345;8\n", "could be 2.345 or 2345"),
+        ("a;b\n987;5\n1.234;6\n985;7\n2.345;8\n", "could be 1.234 or 1234"),
         ("a;b\n1,5;5\n2.5;6\n", "both decimal points .2.5. and decimal commas .1,5."),
         (",a,b\nm1,1,2\nm2,3,4\nMean,2,3\n", "'Mean' .* summary"),
         (CLEAN.encode("utf-16-le"), "not text in"),

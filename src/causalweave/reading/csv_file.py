@@ -106,9 +106,7 @@ def _marks(body: Sequence[Row], names: list[str], separator: str, origin: Origin
 
 
 def _parse(text: IO[str], layout: Layout, origin: Origin) -> pd.DataFrame:
-    places = list(
-        map(str, range(len(layout.names)))
-    )  # not the names, because pandas refuses repeated and empty ones
+    places = list(map(str, range(len(layout.names))))  # pandas refuses repeated and empty names
     labels = [place for place, name in zip(places, layout.names, strict=True) if origin.is_labels(name)]
     missing = list(MISSING)
     _go_to_body(text, layout)

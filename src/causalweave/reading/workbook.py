@@ -44,7 +44,10 @@ def _sheets(stream: IO[bytes], origin: Origin) -> tuple[dict[str, Cells], list[s
                 raise origin.refusal(f"there is no such sheet. Choose one of {listed(book.sheet_names)}.")
             wanted, hidden = [origin.sheet], []
         # Not the library's default, which would leave out empty rows at the top and so shift the rows' numbers.
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in wanted}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in wanted
+        }
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise origin.refusal(
             f"it is not a readable workbook ({error}). Save it again without a password; if it is text, let its "
