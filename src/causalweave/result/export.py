@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 
 # What a spreadsheet would run as a formula, and the escape itself, so that the escape can be undone.
@@ -18,4 +19,5 @@ def to_csv(table: pd.DataFrame) -> str:
 
 def to_json(table: pd.DataFrame) -> str:
     # Not DataFrame.to_json, which keeps ten decimals and so would turn a weight in small units into 0.
-    return json.dumps(table.astype(object).where(table.notna(), None).to_dict("records"), indent=2) + "\n"
+    finite = table.notna() & ~table.isin([np.inf, -np.inf])
+    return json.dumps(table.astype(object).where(finite, None).to_dict("records"), indent=2) + "\n"
