@@ -7,6 +7,8 @@ import typer
 from causalweave.cli import simulate
 from causalweave.cli.check import check
 from causalweave.cli.discover import discover
+from causalweave.cli.effect import effect
+from causalweave.cli.export import export
 from causalweave.errors import InputError
 
 app = typer.Typer(
@@ -15,10 +17,14 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
+    # Typer ends quietly on a closed pipe, but only if it meets that before Python's own last flush.
+    result_callback=lambda _: sys.stdout.flush(),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(discover)
 app.command()(check)
+app.command()(effect)
+app.command()(export)
 app.add_typer(simulate.app, name="simulate")
 
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,9 @@ import pandas as pd
 from rich.cells import cell_len
 from typer import echo, style
 
+from causalweave import atomic, saving
 from causalweave.errors import InputError
+from causalweave.exports.tables import edge_table
 from causalweave.result import Result, export, text
 
 STYLES: dict[str, dict[str, Any]] = {"sure": {"bold": True}, "undirected": {"dim": True}}
@@ -25,40 +26,30 @@ def show(result: Result, form: str) -> None:
             echo(table)
         remarks = text.footnotes(result.edges) + remarks
     else:
-        sys.stdout.buffer.write(
-            {"csv": export.to_csv, "json": export.to_json}[form](_edges_with_own_weights(result)).encode()
-        )
-        sys.stdout.flush()
+        print_table(edge_table(result), form)
     print(*remarks, sep="\n", file=sys.stderr)
 
 
+def print_table(table: pd.DataFrame, form: str) -> None:
+    """For another program, and so in UTF-8 whatever the terminal's encoding."""
+    echo({"csv": export.to_csv, "json": export.to_json}[form](table).encode(), nl=False)
+
+
 def make_folder(folder: Path) -> None:
-    with _writing(folder):
+    try:
         folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {folder}: {error.strerror}. Give --out another folder.") from error
 
 
 def write_result(result: Result, folder: Path) -> None:
-    write_csv(_edges_with_own_weights(result), folder / "edges.csv")
+    saving.save(result, folder / "result.json")
+    write_csv(edge_table(result), folder / "edges.csv")
     write_csv(result.edges_by_data_set, folder / "edges_by_data_set.csv")
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
-    with _writing(path):
-        path.write_bytes(export.to_csv(table).encode())
-
-
-def _edges_with_own_weights(result: Result) -> pd.DataFrame:
-    """Always one row an edge, so that a script reads the same graph whichever weights were chosen."""
-    if result.own is None:
-        return result.edges
-    places = range(len(result.data_sets))
-    own = result.own.edges.pivot(index=["cause", "effect"], columns="place", values="weight").reindex(
-        columns=places
-    )
-    own = own.reindex(pd.MultiIndex.from_frame(result.edges[["cause", "effect"]])).reset_index(drop=True)
-    return pd.concat(
-        [result.edges, own.set_axis([f"weight[{name}]" for name in result], axis="columns")], axis="columns"
-    )
+    atomic.write(path, export.to_csv(table))
 
 
 def _tables(result: Result) -> Iterator[str]:
@@ -84,11 +75,3 @@ def _table(edges: pd.DataFrame, headings: list[str]) -> str:
         style(line(row), **STYLES.get(verdict, {})) for row, verdict in zip(rows, edges["verdict"], strict=True)
     ]
     return "\n".join([line(headings), line(["-" * width for width in widths]), *body])
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Give --out another folder.") from error
