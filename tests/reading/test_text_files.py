@@ -172,3 +172,16 @@ def test_a_csv_file_needs_no_heavy_library(tmp_path):
     code = "import sys; from causalweave.reading import read; read(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, tmp_path / "lab.csv"], text=True).split()
     assert not {"polars", "python_calamine", "pyarrow.parquet", "numba", "scipy"} & set(loaded)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_random_tables_read_back(load, end, encoding):
+    random = np.random.default_rng(0)
+    for separator, mark in [",.", ";,", ";.", "\t,", "\t.", ",,"] * 3:
+        values = random.normal(size=(random.integers(3, 400), random.integers(2, 7))).round(random.integers(1, 6))
+        values[:, :-1][random.random(values[:, :-1].shape) < 0.2] = np.nan
+        frame = pd.DataFrame(values, columns=random.permutation(NAMES[:6])[: values.shape[1]])
+        text = frame.to_csv(sep=separator, decimal=mark, index=random.random() < 0.3, lineterminator=end)
+        title = random.choice(["", end, f'Plate "7{end}{end}'])
+        pd.testing.assert_frame_equal(load((title + text).encode(encoding)), frame)

@@ -14,7 +14,7 @@ JUDGED_CELLS = 200
 def with_numbers(frame: pd.DataFrame, origin: Origin, marks: Collection[str] = ()) -> pd.DataFrame:
     """`marks` are the decimal marks that the file is known to use."""
     for place, (name, dtype) in enumerate(zip(frame.columns.tolist(), frame.dtypes, strict=True)):
-        if dtype.kind == "O" and not origin.is_labels(name):
+        if dtype.kind == "O" and not origin.is_labels(name) and not _is_plain_text(frame.iloc[:, place]):
             codes, distinct = frame.iloc[:, place].factorize()
             cells = _converted(distinct.tolist(), name, origin, marks)
             values = pd.Series([*cells, np.nan]).take(codes)  # a missing cell's code is -1
@@ -22,10 +22,22 @@ def with_numbers(frame: pd.DataFrame, origin: Origin, marks: Collection[str] = (
     return frame
 
 
+def _is_plain_text(cells: pd.Series) -> bool:
+    """Whether converting would change nothing: a million sample names should not be visited one by one."""
+    return (
+        isinstance(cells.dtype, pd.StringDtype)
+        and _mostly_text(cells.iloc[:: 1 + len(cells) // JUDGED_CELLS].dropna().tolist())
+        and not (cells.isin(MISSING) | cells.str.startswith(("'", " ")) | cells.str.endswith(" ")).any()
+    )
+
+
+def _mostly_text(cells: list[object]) -> bool:
+    return 2 * sum(isinstance(cell, str) and is_text(cell) for cell in cells) > len(cells)
+
+
 def _converted(cells: list[object], column: str, origin: Origin, marks: Collection[str]) -> list[object]:
     cells = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
-    judged = [isinstance(cell, str) and is_text(cell) for cell in cells[:JUDGED_CELLS]]
-    if 2 * sum(judged) > len(judged):
+    if _mostly_text(cells[:JUDGED_CELLS]):
         return [_text(cell) for cell in cells]
     written = [cell for cell in cells if isinstance(cell, str) and is_number(cell)]
     mark = _mark(written, column, origin, marks)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, Any
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import pandas as pd
 
@@ -46,10 +46,10 @@ def read_file(origin: Origin) -> dict[str, pd.DataFrame]:
     """The file's tables by sheet. A file without sheets has one, called ""."""
     ending = _ending(origin.path)
     try:
-        with _opened(origin.path.expanduser()) as stream:
+        with _plain(origin.path.expanduser()) as path:
             if ending in PARQUET:
-                return {"": _read_parquet(stream, origin)}
-            tables = read_workbook(stream, origin) if ending in WORKBOOKS else {"": read_csv(stream, origin)}
+                return {"": _read_parquet(path, origin)}
+            tables = read_workbook(path, origin) if ending in WORKBOOKS else {"": read_csv(path, origin)}
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or error
         raise origin.refusal(
@@ -66,27 +66,27 @@ def _ending(path: Path) -> str:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
-    """The plain content, within the size limit, in a form that can be read twice, which a pipe cannot."""
+def _plain(path: Path) -> Iterator[Path]:
+    """A file with the plain content, within the size limit. Unlike a pipe, it can be read twice."""
     check_file_size(path.stat().st_size, str(path))
     unpack = PACKED.get(path.suffix.lower())
     if unpack is None and path.is_file():
-        with path.open("rb") as stream:
-            yield stream
+        yield path
         return
-    with (unpack or open)(path, "rb") as source, TemporaryFile() as copy:
-        while block := source.read(BLOCK):
-            check_file_size(copy.tell() + len(block), str(path))
-            copy.write(block)
-        copy.seek(0)
-        yield copy
+    with TemporaryDirectory() as folder:
+        plain = Path(folder, unpacked_name(path).name)
+        with (unpack or open)(path, "rb") as source, plain.open("wb") as copy:
+            while block := source.read(BLOCK):
+                check_file_size(copy.tell() + len(block), str(path))
+                copy.write(block)
+        yield plain
 
 
-def _read_parquet(stream: IO[bytes], origin: Origin) -> pd.DataFrame:
+def _read_parquet(path: Path, origin: Origin) -> pd.DataFrame:
     import pyarrow.parquet
 
     try:
-        file = pyarrow.parquet.ParquetFile(stream)
+        file = pyarrow.parquet.ParquetFile(path)
         check_variables(file.metadata.num_columns, str(origin))
         check_file_size(8 * file.metadata.num_rows * file.metadata.num_columns, str(origin.path))
         return as_frame(origin.name, file.read().to_pandas())

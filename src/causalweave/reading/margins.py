@@ -45,8 +45,10 @@ def without_row_labels(frame: pd.DataFrame, where: str, notes: list[str]) -> pd.
 
 
 def _counts_rows(cells: pd.Series) -> bool:
-    values = cells.to_numpy()
-    return values.dtype.kind in "iuf" and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    if cells.dtype.kind not in "iuf":
+        return False
+    values = cells.to_numpy(np.float64, na_value=np.nan)
+    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def _labels_rows(cells: pd.Series) -> bool:

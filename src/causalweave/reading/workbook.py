@@ -2,7 +2,9 @@
 
 import zipfile
 from dataclasses import replace
-from typing import IO, Any
+from io import BytesIO
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -16,9 +18,9 @@ from causalweave.reading.spelling import is_number, proven_marks
 Cells = list[list[Any]]
 
 
-def read_workbook(stream: IO[bytes], origin: Origin) -> dict[str, pd.DataFrame]:
+def read_workbook(path: Path, origin: Origin) -> dict[str, pd.DataFrame]:
     """The sheet that `origin` names, or else every visible sheet that holds numbers."""
-    sheets, hidden = _sheets(stream, origin)
+    sheets, hidden = _sheets(path, origin)
     tables = {name: cells for name, cells in sheets.items() if _holds_numbers(cells)} or sheets
     if not tables:
         raise origin.refusal("no visible sheet holds anything. Save or export the table again.")
@@ -27,15 +29,15 @@ def read_workbook(stream: IO[bytes], origin: Origin) -> dict[str, pd.DataFrame]:
     return {name: _table(cells, replace(origin, sheet=name)) for name, cells in tables.items()}
 
 
-def _sheets(stream: IO[bytes], origin: Origin) -> tuple[dict[str, Cells], list[str]]:
+def _sheets(path: Path, origin: Origin) -> tuple[dict[str, Cells], list[str]]:
     """The cells of the wanted sheets that are not empty, and the names of the hidden ones."""
     import python_calamine as calamine
 
     try:
-        if zipfile.is_zipfile(stream):
-            check_file_size(sum(part.file_size for part in zipfile.ZipFile(stream).infolist()), str(origin.path))
-        stream.seek(0)
-        book = calamine.CalamineWorkbook.from_filelike(stream)
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                check_file_size(sum(part.file_size for part in archive.infolist()), str(origin.path))
+        book = calamine.CalamineWorkbook.from_filelike(BytesIO(path.read_bytes()))  # by content, not by ending
         worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
         hidden = [sheet.name for sheet in worksheets if sheet.visible != calamine.SheetVisibleEnum.Visible]
         wanted = [sheet.name for sheet in worksheets if sheet.name not in hidden]
