@@ -25,6 +25,21 @@ def sure_counts(result: cw.Result, truth: pd.DataFrame) -> dict[str, int]:
     return {"sure": len(sure), "sure_right": int(right), "true": int((truth != 0).to_numpy().sum())}
 
 
+def trial(truth: cw.simulate.Simulation, **options: object) -> tuple[cw.Result, dict[str, float]]:
+    """A result with default settings but for `options`, and its scores."""
+    result = cw.discover(truth.data, progress=False, **options)
+    return result, {"ours": cw.metrics.f1(result, truth)} | sure_counts(result, truth.adjacency)
+
+
+def sure_columns(trials: pd.DataFrame) -> dict[str, object]:
+    """Precision and coverage of `sure` edges, counting each edge equally."""
+    total = trials[["sure", "sure_right", "true"]].sum()
+    return {
+        "`sure` right": total["sure_right"] / total["sure"] if total["sure"] else "",
+        "`sure` cover": total["sure_right"] / total["true"],
+    }
+
+
 def seconds(data: Data) -> float:
     start = time.perf_counter()
     cw.discover(data, progress=False)

@@ -30,10 +30,11 @@ def _trials(bench: Bench, variables: int, measured: int, rows: int, noise: str) 
     trials = []
     for seed in bench.seeds(30 if variables < 20 else 10, f"{variables}, {measured}, {rows}, {noise}"):
         truth = cw.simulate.overlapping(variables, measured, rows=rows, noise=noise, seed=seed)
-        result = cw.discover(truth.data, progress=False)
-        graphs = {"ours": result} | {peer: bench.peers.adjacency(peer, truth.data) for peer in ("vote", "impute")}
-        scores = {name: cw.metrics.f1(graph, truth) for name, graph in graphs.items()}
-        trials.append(scores | measure.sure_counts(result, truth.adjacency) | {"converged": result.converged})
+        result, scores = measure.trial(truth)
+        scores |= {
+            peer: cw.metrics.f1(bench.peers.adjacency(peer, truth.data), truth) for peer in ("vote", "impute")
+        }
+        trials.append(scores | {"converged": result.converged, "shared": result.weights == "shared"})
     return pd.DataFrame(trials)
 
 
@@ -41,7 +42,6 @@ def _row(title: str, *cases: pd.DataFrame) -> dict[str, object]:
     """F1 counts each case equally, whatever its seeds; the `sure` figures count each edge equally."""
     mean = pd.DataFrame([trials.mean() for trials in cases]).mean()
     runs = pd.concat(cases)
-    total = runs.sum()
     return {
         "variables, measured, rows, noise": title,
         "runs": len(runs),
@@ -49,7 +49,7 @@ def _row(title: str, *cases: pd.DataFrame) -> dict[str, object]:
         "vote F1": mean["vote"],
         "impute F1": mean["impute"],
         "error / vote's": (1 - mean["ours"]) / (1 - mean["vote"]) if mean["vote"] < 1 else "",
-        "`sure` right": total["sure_right"] / total["sure"] if total["sure"] else "",
-        "`sure` cover": total["sure_right"] / total["true"],
-        "converged": int(total["converged"]),
+        **measure.sure_columns(runs),
+        "converged": int(runs["converged"].sum()),
+        "chose shared": int(runs["shared"].sum()),
     }

@@ -66,6 +66,17 @@ def test_weights_that_differ_are_noticed_and_estimated():
     assert [result[name].adjacency.loc["a", "b"] for name in ("low", "high")] == pytest.approx([0.3, 0.9], abs=0.07)
 
 
+def test_a_data_set_without_an_edge_does_not_list_it():
+    cases = [(0.0, "abc"), (0.9, "abd"), (0.7, "abcd")]
+    data = [
+        frames(matrix(4, ab=weight, bc=0.6, cd=0.6), [panel], seed=9 + n)[0]
+        for n, (weight, panel) in enumerate(cases)
+    ]
+    result = cw.discover(data)
+    assert ["ab" in listed(result[n]) for n in range(3)] == [False, True, True]
+    assert all("bc" in listed(result[n]) for n in range(3))
+
+
 def test_equal_variances_orient_a_gaussian_chain():
     data = frames(matrix(4, ab=0.8, bc=0.8, cd=0.8), ["abc", "bcd"], gaussian=True)
     assert "sure" not in set(cw.discover(data).edges["verdict"])

@@ -10,7 +10,7 @@ from causalweave.marginal.learning import START_SPREAD, learn, with_separate_wei
 from causalweave.marginal.model import Model
 from causalweave.marginal.population import Population
 from causalweave.marginal.unknown import unknown_pairs
-from causalweave.marginal.weights import Weighted, draw, summarise
+from causalweave.marginal.weights import Weighted, draw, presence, summarise
 from causalweave.problem import Problem, Run
 
 PASSES = 3
@@ -63,7 +63,8 @@ def _average(population: Population, graphs: list[Weighted], tally: Tally, run: 
     overall = Edges(probabilities, by_set.weights.mean(axis=0), by_set.low.mean(axis=0), by_set.high.mean(axis=0))
     causes, effects = np.nonzero(by_set.high[0, :measured] > by_set.low[0, :measured])
     own = by_set[:, causes, effects]
-    own = replace(own, probabilities=own.probabilities * model.data.obeys[: len(own.weights), effects])
+    present = np.where(model.required[causes, effects], 1.0, presence(own, model.priors.spread_variance))
+    own = replace(own, probabilities=own.probabilities * present * model.data.obeys[: len(present), effects])
     used = measured + np.flatnonzero((probabilities[measured:] > 0.5).sum(axis=1) > 1)
     return Estimate(
         edges=overall[:measured, :measured],

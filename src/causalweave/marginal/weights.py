@@ -12,6 +12,7 @@ from causalweave.marginal.snapshot import Snapshot, take_snapshot
 
 NORMAL_95 = 1.96
 DRAWS = 400
+FIRST_GAPS = 0.1
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,24 @@ def summarise(model: Model, graphs: Sequence[Weighted], last: Snapshot, probabil
     mean, square = sums[1:] / np.maximum(sums[0], 1)
     margin = NORMAL_95 * np.sqrt((square - mean**2).clip(0))
     return Edges(np.broadcast_to(probabilities, mean.shape), mean, mean - margin, mean + margin)
+
+
+def presence(own: Edges, spread_variance: float) -> Floats:
+    """The chance that each data set has each edge (data sets, E), given that some do.
+
+    An edge that a data set lacks shows as a weight at zero. The odds of that are the ratio of the weight's
+    posterior to its prior density there, times the share of such gaps, which is learned.
+    """
+    variances = ((own.high - own.weights) / NORMAL_95) ** 2 + 1e-300
+    typical, widths = own.weights.mean(axis=0), np.maximum(spread_variance + variances.min(axis=0), variances)
+    ratios = np.exp((typical**2 / widths - own.weights**2 / variances).clip(-100, 100) / 2) * np.sqrt(
+        widths / variances
+    )
+    weight, gaps = own.probabilities * (own.probabilities > 0.5), FIRST_GAPS
+    for _ in range(5):
+        absent = gaps * ratios / (gaps * ratios + 1 - gaps)
+        gaps = (np.sum(weight * absent) + FIRST_GAPS) / (weight.sum() + 1)
+    return (1 - absent) / (1 - absent).max(axis=0).clip(1e-300)
 
 
 def draw(graphs: Sequence[Weighted], measured: int, rng: np.random.Generator) -> Draws:

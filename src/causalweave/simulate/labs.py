@@ -20,8 +20,39 @@ Noise = Literal["paper", "strong", "gaussian"]
 
 
 @dataclass(frozen=True)
+class _System:
+    weights: Floats  # hidden causes last
+    names: list[str]
+    families: list[str]
+    levels: Floats | float
+    rows: int
+    flaw: Flaw | None
+    weight_spread: float
+
+    def sample(self, rng: np.random.Generator) -> pd.DataFrame:
+        terms = [
+            paper_noise(rng, self.rows) if f == "paper" else family_noise(rng, self.rows, f) for f in self.families
+        ]
+        factors = (
+            rng.uniform(1 - self.weight_spread, 1 + self.weight_spread, self.weights.shape)
+            if self.weight_spread
+            else 1.0
+        )
+        values = flawed_values(rng, np.column_stack(terms) * self.levels, self.weights * factors, self.flaw)
+        return pd.DataFrame(values[:, : len(self.names)], columns=self.names)
+
+    def labs(self, rng: np.random.Generator, panels: Bools) -> dict[str, pd.DataFrame]:
+        return {f"lab_{number}": self.sample(rng).loc[:, panel] for number, panel in enumerate(panels, start=1)}
+
+
+@dataclass(frozen=True)
 class LabSimulation(Simulation):
     hidden_children: tuple[frozenset[str], ...] = field(default=(), kw_only=True)  # of each hidden cause
+    system: _System = field(kw_only=True, repr=False)
+
+    def another_lab(self, seed: int = 0) -> pd.DataFrame:
+        """One more data set from the same system, with every variable."""
+        return self.system.sample(np.random.default_rng([seed, len(self.data)]))
 
 
 def overlapping(
@@ -59,9 +90,14 @@ def overlapping(
         weights[hidden, rng.choice(variables, children, replace=False)] = _signed_weights(rng, children)
     names = [f"x{number}" for number in range(variables)]
     panels = random_panels(rng, variables, measured, data_sets)
-    data = _measure(rng, weights, names, panels, rows, noise, flaw, weight_spread, np.ones(len(weights)))
+    system = _System(weights, names, _families(rng, noise, len(weights)), 1.0, rows, flaw, weight_spread)
     hidden_children = tuple(frozenset(names[j] for j in np.flatnonzero(row)) for row in weights[variables:])
-    return LabSimulation(data, labelled(weights[:variables, :variables], names), hidden_children=hidden_children)
+    return LabSimulation(
+        system.labs(rng, panels),
+        labelled(weights[:variables, :variables], names),
+        hidden_children=hidden_children,
+        system=system,
+    )
 
 
 def overlapping_from(
@@ -79,30 +115,12 @@ def overlapping_from(
     rng, names = np.random.default_rng(seed), list(adjacency.index)
     weights, levels = adjacency[names].to_numpy(float), np.sqrt(noise_variances[names].to_numpy(float))
     panels = random_panels(rng, len(names), measured, data_sets)
-    return Simulation(
-        _measure(rng, weights, names, panels, rows, noise, None, weight_spread, levels), labelled(weights, names)
-    )
+    system = _System(weights, names, _families(rng, noise, len(names)), levels, rows, None, weight_spread)
+    return Simulation(system.labs(rng, panels), labelled(weights, names))
 
 
-def _measure(
-    rng: np.random.Generator,
-    weights: Floats,
-    names: list[str],
-    panels: Bools,
-    rows: int,
-    noise: Noise,
-    flaw: Flaw | None,
-    weight_spread: float,
-    levels: Floats,
-) -> dict[str, pd.DataFrame]:
-    families = rng.choice(STRONG_FAMILIES if noise == "strong" else [noise], len(weights))
-    data = {}
-    for number, panel in enumerate(panels, start=1):
-        terms = [paper_noise(rng, rows) if f == "paper" else family_noise(rng, rows, f) for f in families]
-        factors = rng.uniform(1 - weight_spread, 1 + weight_spread, weights.shape) if weight_spread else 1.0
-        values = flawed_values(rng, np.column_stack(terms) * levels, weights * factors, flaw)
-        data[f"lab_{number}"] = pd.DataFrame(values[:, : len(names)], columns=names).loc[:, panel]
-    return data
+def _families(rng: np.random.Generator, noise: Noise, count: int) -> list[str]:
+    return rng.choice(STRONG_FAMILIES if noise == "strong" else [noise], count).tolist()
 
 
 def _signed_weights(rng: np.random.Generator, shape: int | tuple[int, int]) -> Floats:
