@@ -14,6 +14,7 @@ from causalweave.arrays import Floats
 from causalweave.inference.compiled import kernel
 
 LANES = 8
+RowOperation = Callable[[Floats, int, float, Floats, int], None]
 
 
 @kernel
@@ -22,8 +23,8 @@ def padded(width: int) -> int:
     return (width + LANES - 1) // LANES * LANES
 
 
-def _add_row(_typing: Any, target: Any, row: Any, factor: Any, source: Any, source_row: Any) -> Any:
-    """target[row] += factor * source[source_row], for C-ordered float64 matrices of one padded width.
+def _row_operation(combine: Callable[[Any, Any, Any], Any]) -> RowOperation:
+    """Combine `factor * source[source_row]` into `target[row]`, for C-ordered float64 matrices of one width.
 
     The compiler leaves loops this short scalar, so the vector instructions are asked for by name.
     """
@@ -42,12 +43,16 @@ def _add_row(_typing: Any, target: Any, row: Any, factor: Any, source: Any, sour
         with cgutils.for_range(builder, builder.udiv(width, width.type(LANES))) as loop:
             into, out_of = (builder.gep(start, [loop.index]) for start in starts)
             product = builder.fmul(factors, builder.load(out_of, align=8), flags=["contract"])
-            builder.store(builder.fadd(builder.load(into, align=8), product, flags=["contract"]), into, align=8)
+            builder.store(combine(builder, builder.load(into, align=8), product), into, align=8)
 
-    return types.void(target, types.intp, types.float64, source, types.intp), generate
+    def operation(_typing: Any, target: Any, row: Any, factor: Any, source: Any, source_row: Any) -> Any:
+        return types.void(target, types.intp, types.float64, source, types.intp), generate
+
+    return cast(RowOperation, intrinsic(operation))
 
 
-add_row: Callable[[Floats, int, float, Floats, int], None] = cast(Any, intrinsic(_add_row))
+add_row = _row_operation(lambda builder, old, product: builder.fadd(old, product, flags=["contract"]))
+set_row = _row_operation(lambda _builder, _old, product: product)
 
 
 @kernel
@@ -74,8 +79,7 @@ def sweep(matrix: Floats, size: int, pivots: Any) -> float:
             if factor != 0.0 and row != pivot:
                 add_row(matrix, row, -factor * inverse, matrix, pivot)
                 matrix[row, pivot] = factor * inverse
-        for column in range(size):
-            matrix[pivot, column] *= inverse
+        set_row(matrix, pivot, inverse, matrix, pivot)
         matrix[pivot, pivot] = -inverse
     return log_determinant + math.log(product)
 
@@ -84,9 +88,8 @@ def sweep(matrix: Floats, size: int, pivots: Any) -> float:
 def multiply(left: Floats, right: Floats, out: Floats) -> None:
     """out = left @ right, skipping the zeros of `left`. `right` and `out` have one padded width."""
     for row in range(len(out)):
-        for column in range(out.shape[1]):
-            out[row, column] = 0.0
-        for inner in range(len(right)):
+        set_row(out, row, left[row, 0], right, 0)
+        for inner in range(1, len(right)):
             if left[row, inner] != 0.0:
                 add_row(out, row, left[row, inner], right, inner)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from causalweave.arrays import Floats
 from causalweave.inference.compiled import kernel
-from causalweave.inference.linalg import sweep
+from causalweave.inference.linalg import add_row, sweep
 
 
 @kernel
@@ -37,11 +37,10 @@ def pool(blocks: Floats, ties: Floats, pulls: Floats, pooled: Floats, steps: Flo
             pooled[size, a] -= pulls[m, a]
         log_determinant += sweep(block, size + 1, range(varying))
         for a in range(size + 1):
-            row_scale = ties[m, a] if a < varying else 1.0
             for b in range(varying):
                 block[a, b] *= ties[m, b]
-            for b in range(size + 1):
-                pooled[a, b] += row_scale * block[a, b]
+        for a in range(size + 1):
+            add_row(pooled, a, ties[m, a] if a < varying else 1.0, block, a)
     log_determinant += sweep(pooled, size + 1, range(size))
     for a in range(size):
         steps[count, a] = pooled[size, a]

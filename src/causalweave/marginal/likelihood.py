@@ -6,7 +6,7 @@ import numpy as np
 
 from causalweave.arrays import Floats, Ints
 from causalweave.inference.compiled import kernel
-from causalweave.inference.linalg import add_row, multiply, padded, sandwich, sweep
+from causalweave.inference.linalg import add_row, multiply, padded, sandwich, set_row, sweep
 from causalweave.marginal.window import Window
 
 
@@ -27,6 +27,8 @@ class Room(NamedTuple):
     wide: Floats  # (f, f + k padded)
     joint: Floats  # (f + k, f + k padded)
     noise_precision: Floats  # (k,)
+    scales: Floats  # for each parameter
+    places: Ints  # its noise term and its cause in `joint`; unsigned, which spares a test for negative indices
 
 
 def blank_fit(parameters: Floats) -> Fit:
@@ -47,6 +49,8 @@ def room_for(span: int, free: int) -> Room:
         wide=np.zeros((span, padded(both))),
         joint=np.zeros((both, padded(both))),
         noise_precision=np.zeros(free),
+        scales=np.empty((span + 1) * free),
+        places=np.empty(((span + 1) * free, 2), np.uint32),
     )
 
 
@@ -71,12 +75,11 @@ def log_likelihood(window: Window, m: int, slots: Ints, fit: Fit, room: Room, bl
     )
     extend, extended, joint = room.tall[0], room.tall[1], room.joint
     equations, hidden, moments, expected = extend[span:], window.hidden[m], window.moments[m], fit.expected[m]
-    precision = room.noise_precision
+    precision, scales, places = room.noise_precision, room.scales, room.places
 
     for row in range(span):
-        for column in range(span):
-            given[row, column] = window.precision_given[m, row, column]
-            alone[row, column] = window.precision_alone[m, row, column]
+        set_row(given, row, 1.0, window.precision_given[m], row)
+        set_row(alone, row, 1.0, window.precision_alone[m], row)
         extend[row, row] = 1.0
     for effect in range(free):
         for column in range(span):
@@ -99,43 +102,43 @@ def log_likelihood(window: Window, m: int, slots: Ints, fit: Fit, room: Room, bl
         if hidden[row]:
             twice -= sweep(given, span, range(row, row + 1))
     for row in range(span):
+        set_row(completion, row, -1.0 if hidden[row] else 1.0, given if hidden[row] else extend, row)
         for column in range(span):
             twice -= given[row, column] * moments[row, column]
-            completion[row, column] = -given[row, column] if hidden[row] else 1.0 * (row == column)
     multiply(equations, completion, fit.directions[m])
     sandwich(completion, moments, half, turned, expected)
 
     implied, surplus = alone, completion
     for row in range(span):
-        for column in range(span):
-            doubt = -given[row, column] if hidden[row] and hidden[column] else 0.0
-            implied[row, column] = -alone[row, column] - doubt
-            surplus[row, column] = expected[row, column] - implied[row, column]
-            expected[row, column] += doubt
+        set_row(implied, row, -1.0, alone, row)
+        set_row(surplus, row, 1.0, expected, row)
+        add_row(surplus, row, -1.0, implied, row)
+        if hidden[row]:
+            for column in range(span):
+                doubt = -given[row, column] * hidden[column]
+                implied[row, column] -= doubt
+                surplus[row, column] += doubt
+                expected[row, column] += doubt
     sandwich(extend, implied, extended, room.wide, joint)
     multiply(equations, surplus, half[:free])
 
     rows, size = window.rows[m], len(slots)
     for a in range(size):
         cause, effect = slots[a, 0], slots[a, 1]
-        noise, scale = span + effect, precision[effect]
+        noise = span + effect
         if cause == span:
-            fit.visible[m, effect] = joint[noise, noise] * scale
-            cause, scale, slope = noise, scale / 2, 0.0
+            fit.visible[m, effect] = joint[noise, noise] * precision[effect]
+            cause, scale, slope = noise, precision[effect] / 2, 0.0
             for column in range(span):
                 slope += half[effect, column] * equations[effect, column]
         else:
-            scale, slope = scale * window.obeys[m, effect], half[effect, cause]
+            scale, slope = precision[effect] * window.obeys[m, effect], half[effect, cause]
+        scales[a], places[a, 0], places[a, 1] = scale, noise, cause
         block[a, size] = block[size, a] = rows * scale * slope
+        of_noise, of_cause = joint[noise], joint[cause]
         for b in range(a + 1):
-            other_noise = span + slots[b, 1]
-            is_variance = slots[b, 0] == span
-            other_cause = other_noise if is_variance else slots[b, 0]
-            block[a, b] = block[b, a] = (
-                rows * scale * precision[slots[b, 1]] * (0.5 if is_variance else window.obeys[m, slots[b, 1]])
-            ) * (
-                joint[noise, other_noise] * joint[cause, other_cause]
-                + joint[noise, other_cause] * joint[cause, other_noise]
-            )
+            other_noise, other_cause = places[b, 0], places[b, 1]
+            pairing = of_noise[other_noise] * of_cause[other_cause] + of_noise[other_cause] * of_cause[other_noise]
+            block[a, b] = block[b, a] = rows * scale * scales[b] * pairing
     block[size, size] = 0.0
     return 0.5 * rows * twice

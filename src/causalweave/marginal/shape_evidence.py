@@ -37,8 +37,7 @@ def shape_information(window: Window, fit: Fit) -> Floats:
                 continue
             reach[a, ODD], reach[a, EVEN] = share * math.sqrt(share), share * share
             reach[a, 2] = 1 / math.sqrt(covariance[a, a])
-            for row in range(len(noise)):
-                noise[row] = 0.0
+            noise[:] = 0.0
             for column in range(span):
                 factor = np.float32(fit.directions[m, a, column] * reach[a, 2])
                 if factor != 0.0:
