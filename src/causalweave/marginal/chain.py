@@ -19,7 +19,7 @@ from causalweave.marginal.snapshot import take_snapshot
 from causalweave.marginal.walk import Plan, walk
 from causalweave.marginal.window import cells, cut
 
-STEPS_PER_PAIR = 16
+STEPS_PER_PAIR = 24
 # Up to this size one window holds everything, so scores are exact and stay in memory from pass to pass.
 WHOLE = WINDOW + 1
 
@@ -62,7 +62,8 @@ def _visit(model: Model, guide: Guide, chain: Chain, free: Ints, temperature: fl
     else:
         window, span = cut(model.data, model.whole, chain.graph, chain.parameters, free)
         salt = int(chain.rng.integers(KEY_BITS))
-    graph, start = chain.graph[np.ix_(span, free)], chain.parameters[cells(span, free)]
+    edges, own = (span[:, None], free), cells(span, free)
+    graph, start = chain.graph[edges], chain.parameters[own]
     rules = rules_for(model, chain.graph, free)
     chain.graph[inside] = False
     outside_codes = edge_codes(size) * chain.graph
@@ -85,5 +86,5 @@ def _visit(model: Model, guide: Guide, chain: Chain, free: Ints, temperature: fl
     found.held += chain.graph
     found.held[inside] += plan.held
     found.record[inside] += plan.record
-    chain.graph[np.ix_(span, free)] = graph
-    chain.parameters[cells(span, free)] = parameters
+    chain.graph[edges] = graph
+    chain.parameters[own] = parameters

@@ -13,13 +13,14 @@ from causalweave.marginal.unknown import unknown_pairs
 from causalweave.marginal.weights import Weighted, draw, presence, summarise
 from causalweave.problem import Problem, Run
 
-PASSES = 3
+PASSES = 2
 COOLING = np.geomspace(3, 1, 4 * PASSES).reshape(-1, PASSES).tolist()
 # The log Bayes factor that separate weights need. The margin is for misfit that a wrong graph leaves.
 SEPARATE_EARNED = 6.0
 
 
 def estimate(problem: Problem, run: Run) -> Estimate:
+    check_marginal_size(problem.size)
     model, several = Model.of(problem), len(problem.samples) > 1
     if problem.weights == "separate":
         model = model.with_priors(replace(model.priors, spread_variance=START_SPREAD))

@@ -40,6 +40,11 @@ class Model:
         return self.whole.centre.copy()
 
     @cached_property
+    def apart(self) -> Bools:
+        """The pairs that no data set measured together."""
+        return ~(~self.data.hidden.T @ ~self.data.hidden | np.eye(self.size, dtype=bool))
+
+    @cached_property
     def required(self) -> Bools:
         return np.pad(self.problem.constraints.required, (0, self.problem.confounders))
 

@@ -5,8 +5,8 @@ import numpy as np
 from causalweave.arrays import Bools
 from causalweave.inference.compiled import kernel
 
-TOGGLE, REVERSE, SHARE_PARENTS, SWAP_ROLES, MOVE_END, SHARE_NEIGHBOURS, CROSS, CONFOUND = range(8)
-MOVES = 8
+TOGGLE, REVERSE, SHARE_PARENTS, SWAP_ROLES, MOVE_END, SHARE_NEIGHBOURS, CROSS, CONFOUND, TRADE_CHILDREN = range(9)
+MOVES = 9
 
 
 @kernel
@@ -17,7 +17,7 @@ def draw(rng: np.random.Generator, count: int) -> int:
 
 @kernel
 def apply_move(
-    graph: Bools, move: int, i: int, j: int, archive: Bools, is_confounder: Bools, rng: np.random.Generator
+    graph: Bools, move: int, i: int, j: int, archive: Bools, apart: Bools, rng: np.random.Generator
 ) -> bool:
     """Change `graph` around the variables i and j. Returns False, with no change, if the move does not apply."""
     free = graph.shape[1]
@@ -27,7 +27,9 @@ def apply_move(
     if move == MOVE_END:
         return _move_end(graph, i, j, rng)
     if move == CONFOUND:
-        return _confound(graph, i, j, is_confounder, rng)
+        return _confound(graph, i, j, apart, rng)
+    if move == TRADE_CHILDREN:
+        return _trade_children(graph, i, j, apart)
     if move == CROSS:
         return _cross(graph, i, archive[draw(rng, len(archive))], archive[draw(rng, len(archive))])
     if graph[i, j] == graph[j, i]:
@@ -96,18 +98,31 @@ def _cross(graph: Bools, start: int, one: Bools, other: Bools) -> bool:
 
 
 @kernel
-def _confound(graph: Bools, i: int, j: int, is_confounder: Bools, rng: np.random.Generator) -> bool:
-    """Give i and j a hidden common cause or take it away, often in exchange for the edge between them."""
-    hidden, candidates = -1, 0
-    for other in range(len(is_confounder)):
-        if is_confounder[other]:
+def _confound(graph: Bools, i: int, j: int, apart: Bools, rng: np.random.Generator) -> bool:
+    """Give i and j an unseen common cause or take it away, often in exchange for the edge between them.
+
+    One edge from such a cause explains nothing, so single steps would rarely find the pair.
+    """
+    unseen, candidates = -1, 0
+    for other in range(len(apart)):
+        if apart[other, i] and apart[other, j]:
             candidates += 1
-            hidden = other if draw(rng, candidates) == 0 else hidden
-    if hidden < 0 or graph[hidden, i] != graph[hidden, j]:
+            unseen = other if draw(rng, candidates) == 0 else unseen
+    if unseen < 0 or graph[unseen, i] != graph[unseen, j]:
         return False
     if rng.random() < 0.7:
-        if graph[i, j] == graph[hidden, i]:
+        if graph[i, j] == graph[unseen, i]:
             return False
         graph[i, j] = not graph[i, j]
-    graph[hidden, i] = graph[hidden, j] = not graph[hidden, i]
+    graph[unseen, i] = graph[unseen, j] = not graph[unseen, i]
     return True
+
+
+@kernel
+def _trade_children(graph: Bools, i: int, j: int, apart: Bools) -> bool:
+    """Let i and j exchange the children that were measured with neither, and so can hardly tell them apart."""
+    traded = False
+    for child in range(len(apart)):
+        if apart[i, child] and apart[j, child] and graph[i, child] != graph[j, child]:
+            graph[i, child], graph[j, child], traded = graph[j, child], graph[i, child], True
+    return traded

@@ -20,6 +20,7 @@ class Rules(NamedTuple):
     changeable: Bools  # (k, k)
     detours: Bools  # (k, k): directed paths that leave the window and come back
     cycle_cost: float
+    apart: Bools  # (k, k): never measured together
     is_confounder: Bools  # (k,)
     outside_children: Ints  # (k,)
 
@@ -36,6 +37,7 @@ def rules_for(model: Model, graph: Bools, free: Ints) -> Rules:
         changeable=model.changeable[free[:, None], free],
         detours=reached.astype(np.float32) @ graph[:, free] > 0,
         cycle_cost=CYCLE_COST if model.problem.cycles else np.inf,
+        apart=model.apart[free[:, None], free],
         is_confounder=free >= model.problem.size,
         outside_children=outside_edges[free].sum(axis=1),
     )

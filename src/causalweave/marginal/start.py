@@ -27,20 +27,21 @@ def start_from(window: Window, old_graph: Bools, old: Fit, graph: Bools, paramet
 
 
 @kernel
-def wake_confounders(is_confounder: Bools, old_graph: Bools, old: Fit, graph: Bools, parameters: Floats) -> None:
-    """Give a newly used hidden cause weights, since at zero they have no slope to leave by.
+def wake_unseen_causes(apart: Bools, old_graph: Bools, old: Fit, graph: Bools, parameters: Floats) -> None:
+    """Give weights to a new common cause of variables never measured with it: at zero they have no slope.
 
     Their signs follow the covariance of its children's noise terms.
     """
     span, free = graph.shape
     for hidden in range(free):
-        first, was_used = -1, False
+        first, before, now = -1, 0, 0
         for child in range(free):
-            was_used |= old_graph[hidden, child]
-        if was_used or not is_confounder[hidden]:
+            before += old_graph[hidden, child] and apart[hidden, child]
+            now += graph[hidden, child] and apart[hidden, child]
+        if before > 1 or now < 2:
             continue
         for child in range(free):
-            if not graph[hidden, child]:
+            if not (graph[hidden, child] and apart[hidden, child]):
                 continue
             first = child if first < 0 else first
             covariance = 0.0
@@ -51,7 +52,7 @@ def wake_confounders(is_confounder: Bools, old_graph: Bools, old: Fit, graph: Bo
                     for m in range(len(old.expected)):
                         covariance += left * right * old.expected[m, a, b] * (a != hidden and b != hidden)
             noise = math.exp(parameters[-1, span, child] / 2)
-            parameters[-1, hidden, child] = math.copysign(FIRST_LOADING * noise, covariance)
+            parameters[-1, hidden, child] = math.copysign(FIRST_LOADING * noise, covariance if parameters[-1, hidden, first] >= 0 else -covariance)
             parameters[-1, span, child] += math.log(1 - FIRST_LOADING**2)
 
 

@@ -17,8 +17,7 @@ PROBES_AT_ONCE = 200
 
 def unknown_pairs(model: Model, snapshots: Sequence[Snapshot]) -> Bools:
     """Pairs never measured together where, in half of these graphs or more, an edge would go unnoticed."""
-    measured = ~model.data.hidden
-    apart = ~(measured.T @ measured) & model.changeable
+    apart = model.apart & model.changeable
     apart[model.problem.size :] = False
     blind = np.array([apart & (_information(model, snapshot, apart) < LEAST_INFORMATION) for snapshot in snapshots])
     return (blind | blind.mT).mean(axis=0) >= 0.5

@@ -13,7 +13,7 @@ from causalweave.marginal.memory import GAUSSIAN, KEY, SHAPE, fingerprints
 from causalweave.marginal.moves import MOVES, TOGGLE, apply_move, draw
 from causalweave.marginal.rules import Rules, cost_of, is_stable
 from causalweave.marginal.shape_evidence import shape_score
-from causalweave.marginal.start import start_from, wake_confounders
+from causalweave.marginal.start import start_from, wake_unseen_causes
 from causalweave.marginal.window import Window
 
 # A move is given up once covariances alone put it this far below acceptance, as shapes rarely make up more.
@@ -68,7 +68,7 @@ def walk(
         if (
             i == j
             or rng.random() > plan.effort[move, i, j]
-            or not apply_move(proposal, move, i, j, plan.archive, rules.is_confounder, rng)
+            or not apply_move(proposal, move, i, j, plan.archive, rules.apart, rng)
         ):
             continue
         new_cost = cost_of(proposal, graph, rules)
@@ -81,11 +81,11 @@ def walk(
             change = recalled[GAUSSIAN]
             if recalled[KEY] != move_key or change + 0.1 * abs(change) + 0.5 > needed or rng.random() < RECHECK:
                 allowance = TOGGLE_SHAPE_ALLOWANCE if move == TOGGLE else SHAPE_ALLOWANCE
-                floor = gaussian + needed - allowance * temperature
+                floor = gaussian + needed - allowance
                 fitted = known[KEY] != key or (math.isnan(known[SHAPE]) and known[GAUSSIAN] >= floor)
                 if fitted:
                     start_from(window, anchor_graph, anchor, proposal, spare.parameters, room.square[0])
-                    wake_confounders(rules.is_confounder, anchor_graph, anchor, proposal, spare.parameters)
+                    wake_unseen_causes(rules.apart, anchor_graph, anchor, proposal, spare.parameters)
                     known[KEY], known[GAUSSIAN] = key, fit_graph(window, proposal, spare, room, floor).evidence
                     if new_cost and known[GAUSSIAN] >= floor and not is_stable(proposal, spare.parameters[-1]):
                         known[GAUSSIAN] = UNSTABLE
@@ -105,7 +105,7 @@ def walk(
         _copy(graph, proposal)
     _hold(plan.held, graph, (plan.steps - since) / plan.steps)
     start_from(window, anchor_graph, anchor, graph, spare.parameters, room.square[0])
-    wake_confounders(rules.is_confounder, anchor_graph, anchor, graph, spare.parameters)
+    wake_unseen_causes(rules.apart, anchor_graph, anchor, graph, spare.parameters)
     fit_graph(window, graph, spare, room, -np.inf)
     return spare.parameters
 

@@ -77,14 +77,15 @@ def cut(data: Data, whole: Window, graph: Bools, parameters: Floats, free: Ints)
     for m, source in enumerate(sources.astype(np.float32)):
         rows = slice(*data.value_starts[m : m + 2])
         np.matmul(source, data.values[:, rows], out=messages[:, rows])
+    own = cells(span, free)
     window = whole._replace(
         hidden=data.hidden.take(span, axis=1),
         obeys=data.obeys.take(free, axis=1),
         moments=_pad(sources @ data.covariances @ sources.mT),
         precision_given=given,
         precision_alone=alone,
-        centre=np.ascontiguousarray(whole.centre[cells(span, free)]),
-        variance=np.ascontiguousarray(whole.variance[cells(span, free)]),
+        centre=np.ascontiguousarray(whole.centre[own]),
+        variance=np.ascontiguousarray(whole.variance[own]),
         messages=messages,
         message_moments=_pad(sources @ data.value_covariances @ sources.mT),
     )
@@ -93,7 +94,7 @@ def cut(data: Data, whole: Window, graph: Bools, parameters: Floats, free: Ints)
 
 def cells(span: Ints, free: Ints) -> tuple[slice, Ints, Ints]:
     """Where a window's parameters lie among those of the whole model."""
-    return slice(None), np.append(span, -1)[:, None], free
+    return slice(None), np.concatenate([span, [-1]])[:, None], free
 
 
 def _pad(matrices: Floats) -> Floats:
