@@ -6,6 +6,7 @@ import numpy as np
 
 from causalweave.estimate import Edges, Estimate, Separate
 from causalweave.inference.chains import Clock, Mapper, Tally, workers
+from causalweave.limits import check_marginal_variables
 from causalweave.marginal.learning import START_SPREAD, learn, with_separate_weights
 from causalweave.marginal.model import Model
 from causalweave.marginal.population import Population
@@ -20,7 +21,7 @@ SEPARATE_EARNED = 6.0
 
 
 def estimate(problem: Problem, run: Run) -> Estimate:
-    check_marginal_size(problem.size)
+    check_marginal_variables(problem.size)
     model, several = Model.of(problem), len(problem.samples) > 1
     if problem.weights == "separate":
         model = model.with_priors(replace(model.priors, spread_variance=START_SPREAD))
@@ -41,7 +42,7 @@ def estimate(problem: Problem, run: Run) -> Estimate:
             tally.add([found.held for found in findings])
             rounds.append([Weighted.of(population.model, s) for found in findings for s in found.snapshots])
     graphs = [graph for kept in rounds[tally.count // 4 :] for graph in kept]
-    return replace(_average(population, graphs, tally, run), evidence_for_separate=evidence)
+    return replace(_average(population, graphs, tally, clock, run), evidence_for_separate=evidence)
 
 
 def _search(population: Population, rounds: list[list[float]], parallel: Mapper, clock: Clock, run: Run) -> None:
@@ -56,7 +57,7 @@ def _search(population: Population, rounds: list[list[float]], parallel: Mapper,
         population.model = population.model.with_priors(priors)
 
 
-def _average(population: Population, graphs: list[Weighted], tally: Tally, run: Run) -> Estimate:
+def _average(population: Population, graphs: list[Weighted], tally: Tally, clock: Clock, run: Run) -> Estimate:
     model, last = population.model, population.refitted()
     measured, probabilities = model.problem.size, tally.probabilities
     probabilities[model.required] = 1.0
@@ -69,7 +70,7 @@ def _average(population: Population, graphs: list[Weighted], tally: Tally, run: 
     used = measured + np.flatnonzero((probabilities[measured:] > 0.5).sum(axis=1) > 1)
     return Estimate(
         edges=overall[:measured, :measured],
-        unknown=unknown_pairs(model, last)[:measured, :measured],
+        unknown=unknown_pairs(model, last, clock)[:measured, :measured],
         converged=tally.converged,
         timed_out=not tally.finished,
         separate=Separate(causes, effects, own) if model.whole.separate else None,

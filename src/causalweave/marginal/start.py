@@ -52,7 +52,9 @@ def wake_unseen_causes(apart: Bools, old_graph: Bools, old: Fit, graph: Bools, p
                     for m in range(len(old.expected)):
                         covariance += left * right * old.expected[m, a, b] * (a != hidden and b != hidden)
             noise = math.exp(parameters[-1, span, child] / 2)
-            parameters[-1, hidden, child] = math.copysign(FIRST_LOADING * noise, covariance if parameters[-1, hidden, first] >= 0 else -covariance)
+            parameters[-1, hidden, child] = math.copysign(
+                FIRST_LOADING * noise, covariance if parameters[-1, hidden, first] >= 0 else -covariance
+            )
             parameters[-1, span, child] += math.log(1 - FIRST_LOADING**2)
 
 
