@@ -23,7 +23,7 @@ class Effect:
 
     Attributes:
         estimate: The mean over the sampled graphs, with values beyond the interval counted at its ends.
-        low, high: The 95% interval, which counts graphs without an effect as 0. NaN for a single fit.
+        low, high: Hold the central 95% of all the graphs, and of those with an effect. NaN for a single fit.
         probability: That there is any effect. NaN for a single fit.
         unknown: Whether the data cannot speak on this pair, so that the figures are mostly the prior's.
         notes: Sentences on how to read these figures.
@@ -67,19 +67,15 @@ def effect(
     measure = direct_effects if direct else total_effects
     graphs = _graphs(result, data_set)
     values = measure(graphs, source, target)
-    estimate, low, high, probability = _figures(values, rated=result.draws is not None)
+    unknown = _is_unknown(result, graphs, source, target)
+    estimate, low, high, probability = _figures(values, result.draws is not None, unknown)
     notes = []
     if result.draws is None:
         notes.append("This is a single fit, so it has no interval: use bootstrap.")
     if values.shape[1] > 1:
         notes.append("The data sets have their own weights, and the interval spans them. Name one for its own.")
-    unknown = _is_unknown(result, graphs, source, target)
     if unknown:
         notes.append("These data cannot speak on this pair: an edge could go unnoticed. Measure the two together.")
-        if result.draws is not None:
-            # How rare an edge is here says nothing of the data, so show how large it could be.
-            ends = _interval(values[values != 0]) if values.any() else (-inf, inf)
-            low, high = min(low, ends[0]), max(high, ends[1])
     rivals = [measure(_single([graph], names), source, target).item() for graph in _rivals(result)]
     if rivals and not np.allclose(rivals, rivals[0], atol=0):
         notes.append(f"Models that fit equally well give from {min(rivals):.3g} to {max(rivals):.3g}.")
@@ -89,18 +85,21 @@ def effect(
     return Effect(names[source], names[target], direct, estimate, low, high, probability, unknown, tuple(notes))
 
 
-def _figures(values: Floats, rated: bool) -> tuple[float, float, float, float]:
+def _figures(values: Floats, rated: bool, unknown: bool) -> tuple[float, float, float, float]:
     if not rated:
         return float(values.mean()), nan, nan, nan
-    low, high = _interval(values)
+    probability = float(values.any(axis=1).mean())
+    ends = _central(values)
+    # Zeros would crowd a possible effect's size out of the central 95%, and so miss it just when it is real.
+    if probability > TAIL or unknown:
+        ends += _central(values[values != 0]) if probability else [-inf, inf]
+    low, high = min(ends), max(ends)
     # Clipped, since a loop that is close to unstable in one draw would carry a plain mean away.
-    estimate = values.clip(low, high).mean().clip(low, high)
-    return float(estimate), low, high, float(values.any(axis=1).mean())
+    return float(values.clip(low, high).mean().clip(low, high)), low, high, probability
 
 
-def _interval(values: Floats) -> tuple[float, float]:
-    low, high = np.quantile(values, [TAIL, 1 - TAIL], method="weibull")  # unbiased even for few resamples
-    return float(low), float(high)
+def _central(values: Floats) -> list[float]:
+    return np.quantile(values, [TAIL, 1 - TAIL], method="weibull").tolist()  # unbiased even for few resamples
 
 
 def _place(names: pd.Index, name: object) -> int:

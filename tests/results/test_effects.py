@@ -56,6 +56,12 @@ def test_graphs_without_an_effect_count_as_zero():
     assert "5.25 (95% interval 0 to 7)" in repr(effect(result, "a", "c"))
 
 
+def test_the_interval_holds_an_improbable_effects_whole_size():
+    possible = [[graph(ab=weight)] for weight in np.linspace(1, 2, 10)]
+    assert figures(effect(result_of([[graph()]] * 190 + possible), "a", "b")) == [0.075, 0, 2, 0.05]
+    assert figures(effect(result_of([[graph()]] * 990 + possible), "a", "b")) == [0, 0, 0, 0.01]
+
+
 @pytest.mark.parametrize("rated", [True, False])
 def test_separate_weights_give_each_data_set_its_own_effect(rated):
     result = result_of([[graph(ab=1, bc=2), graph(ab=3, bc=2), graph(ab=1)]], data_sets=["x", 0, "z"], rated=rated)
@@ -79,7 +85,7 @@ def test_an_empty_graph_has_no_effects(rated):
 def test_an_unknown_pair_is_never_called_free_of_effect():
     unknown = graph(ad=1, da=1, ac=1, ca=1) != 0
     result = result_of([[graph(ab=1, bc=1)]] * 99 + [[graph(ab=1, bc=1, ad=0.5)]], unknown=unknown)
-    assert figures(effect(result, "a", "d")) == [0, 0, 0.5, 0.01]
+    assert figures(effect(result, "a", "d")) == [0.005, 0, 0.5, 0.01]
     assert figures(effect(result, "d", "a")) == [0, -np.inf, np.inf, 0]
     assert "cannot speak" in repr(effect(result, "d", "a"))
     assert not effect(result, "c", "a").unknown  # it would close a cycle
