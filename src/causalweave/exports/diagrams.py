@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 NOT_DOT = rf"\\|{CONTROL}"  # no quoted name can end in a backslash
-NOT_DAGITTY = rf"{NOT_DOT}|^g(?=raph$)|^n(?=ode$)"  # its two reserved words
+NOT_DAGITTY = rf"{NOT_DOT}|^(?=(?:graph|node|constructor)$)."  # its parser refuses these three names
 NOT_TETRAD = rf"[\s,;()\[\]]|{CONTROL}"
 
 
