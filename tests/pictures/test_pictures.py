@@ -74,6 +74,11 @@ def test_nodes_never_overlap_and_each_head_stands_at_its_effect(made, size, coun
         assert -1 < (abs(head.points[-1] - box.centre) - [box.width / 2, box.height / 2]).max() < 6
 
 
+def test_a_long_chain_is_folded(made):
+    scene = graph_scene(made([f"x{place}" for place in range(40)], {(k, k + 1): (1, 0.5) for k in range(39)}))
+    assert scene.width < 2 * scene.height
+
+
 def test_both_edges_of_a_loop_are_drawn_apart(made):
     result = made(list("abc"), {(0, 1): (1, 0.5), (1, 0): (1, 0.4)}, cycles=True)
     [there], [back] = marks(result, "edge", Curve).values()

@@ -10,6 +10,7 @@ from causalweave.arrays import Floats, Ints
 NODE_HEIGHT = 24.0
 GAP = 12.0
 MOST_LAYERED = 200  # lines; with more, layers grow very tall and Graphviz slow
+WIDEST_LAYERED = 2200  # long chains of causes would make a thin strip
 POINTS_PER_INCH = 72
 
 Pair = tuple[int, int]
@@ -22,14 +23,15 @@ class Layout:
 
 
 def lay_out(widths: Floats, lines: list[Pair], roomy: bool) -> Layout:
-    """Causes stand left of their effects if the graph is sparse enough. Nodes with no line go in rows below."""
+    """Causes stand left of their effects if the graph is small enough. Nodes with no line go in rows below."""
     linked = np.unique(np.array(lines, int))
-    centres, routes = np.zeros((len(widths), 2)), []
-    if len(lines) > MOST_LAYERED:
+    centres = np.zeros((len(widths), 2))
+    routes: list[Floats] = []
+    if 0 < len(lines) <= MOST_LAYERED:
+        centres[linked], routes = _in_layers(widths, lines, linked.tolist(), roomy)
+    if len(lines) > MOST_LAYERED or np.ptp(centres[:, 0]) > WIDEST_LAYERED:
         centres[linked] = _on_grid(np.searchsorted(linked, lines), widths[linked])
         routes = [arc(centres, widths, line) for line in lines]
-    elif lines:
-        centres[linked], routes = _in_layers(widths, lines, linked.tolist(), roomy)
     drawn = np.vstack([centres, *routes])
     alone = np.setdiff1d(np.arange(len(widths)), linked)
     left = (centres[linked, 0] - widths[linked] / 2).min() if lines else 0

@@ -103,6 +103,8 @@ def _captions(graph: Graph, tagged: bool, undrawn_pairs: int) -> list[str]:
         captions = ["No edge between these variables is more likely than not."]
     elif isinstance(graph, Result) and graph.weights == "separate":
         captions.append("Each weight is the median over the data sets that have the edge, whose signs may differ.")
+    if isinstance(graph, Result) and graph.confounders:
+        captions.append("Turning all of a hidden cause's signs round would fit as well.")
     if len(graph.edges) > MOST_EDGES:
         captions.append(f"Only the {MOST_EDGES:,} most probable of {len(graph.edges):,} edges are drawn.")
     if undrawn_pairs:

@@ -1,4 +1,4 @@
-"""How nodes and edges look. Sign, direction and certainty each have a shape, so none rests on colour alone."""
+"""How nodes and edges look. Heads and dashes carry sign, direction and certainty, so they show in grey too."""
 
 import numpy as np
 

@@ -40,7 +40,12 @@ def remarks(result: Result) -> list[str]:
         for verdict, meaning in meanings.items()
         if verdict in counts
     ]
-    sentences = [f"Of these, {_joined(tally)}." if tally else "No link is more likely than not."]
+    if len(tally) > 1:
+        sentences = [f"Of these, {_joined(tally)}."]
+    elif tally:
+        sentences = [f"{'It is' if len(result.edges) == 1 else 'All are'} {meanings[counts.index[0]]}."]
+    else:
+        sentences = ["No link is more likely than not."]
     if apart := int((~result.edges["measured_together"]).sum()):
         sentences.append(f"For {counted(apart, 'link')}, no data set measured both variables.")
     if result.weights == "separate":
