@@ -126,3 +126,13 @@ def test_limits_on_variables_and_data_sets(tmp_path):
     limits.check_marginal_variables(500)
     with pytest.raises(InputError, match="limit is 500"):
         limits.check_marginal_variables(501)
+
+
+def test_truth_values_do_not_pass_for_numbers(tmp_path):
+    path = workbook(tmp_path / "lab.xlsx", one=[["a", "b"], [1, 2], [True, 3], [0, 4], [2, 5]])
+    assert read(path)["lab"]["a"].tolist() == [1, "True", 0, 2]
+
+
+def test_a_sheet_that_is_no_table_can_be_passed_over(tmp_path):
+    with pytest.raises(InputError, match=r"sheet 'sums'.*lab\.xlsx#SHEET"):
+        read(workbook(tmp_path / "lab.xlsx", May=ROWS, sums=ROWS[1:]))

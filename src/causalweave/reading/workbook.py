@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from causalweave.errors import listed
+from causalweave.errors import InputError, listed
 from causalweave.limits import check_file_size
 from causalweave.reading.columns import with_numbers
 from causalweave.reading.header import TOP_ROWS, find_header, first_rows
@@ -26,7 +26,12 @@ def read_workbook(path: Path, origin: Origin) -> dict[str, pd.DataFrame]:
         raise origin.refusal("no visible sheet holds anything. Save or export the table again.")
     if skipped := [*hidden, *(name for name in sheets if name not in tables)]:
         origin.note(f"sheets that are hidden or hold no numbers were skipped: {listed(skipped)}.")
-    return {name: _table(cells, replace(origin, sheet=name)) for name, cells in tables.items()}
+    try:
+        return {name: _table(cells, replace(origin, sheet=name)) for name, cells in tables.items()}
+    except InputError as error:
+        if len(tables) == 1:
+            raise
+        raise InputError(f"{error} To read only some sheets, give each as {origin.path}#SHEET.") from error
 
 
 def _sheets(path: Path, origin: Origin) -> tuple[dict[str, Cells], list[str]]:
@@ -52,8 +57,8 @@ def _sheets(path: Path, origin: Origin) -> tuple[dict[str, Cells], list[str]]:
         }
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise origin.refusal(
-            f"it is not a readable workbook ({error}). Save it again without a password; if it is text, let its "
-            "name end in .csv."
+            f"it is not a readable workbook ({error}). Save it again without a password or stray cells far from "
+            "the table; if it is text, let its name end in .csv."
         ) from error
     return {name: cells for name, cells in sheets.items() if cells}, hidden
 
@@ -70,7 +75,10 @@ def _holds_numbers(cells: Cells) -> bool:
 def _table(cells: Cells, origin: Origin) -> pd.DataFrame:
     header = find_header([[_text(cell) for cell in row] for row in cells[:TOP_ROWS]], origin)
     names, body = [_text(cell) for cell in cells[header]], cells[header + 1 :]
-    frame = pd.DataFrame(body, columns=names)
+    # Beside numbers, pandas would take TRUE for 1.
+    frame = pd.DataFrame(
+        [[str(cell) if isinstance(cell, bool) else cell for cell in row] for row in body], columns=names
+    )
     for place, name in enumerate(names):
         if origin.is_labels(name):
             frame.isetitem(place, pd.array([_text(row[place]) or None for row in body], dtype=object))
