@@ -10,6 +10,7 @@ from handmade import rich_result
 from causalweave import saving
 from causalweave.cli import main
 from causalweave.effects import effect
+from causalweave.suggestion import suggest
 
 PAIR = "<i>IL-6</i>", "Größe $m^2$"
 
@@ -33,13 +34,26 @@ def test_effect_prints_the_figures_and_notes_apart(run):
     assert ",True,0.0,0.0,0.0," in run("effect", *PAIR, "--direct", "--format", "csv")[1]
 
 
+def test_suggest_prints_the_best_study_first(run):
+    rows = json.loads(run("suggest", "--size", 2, "--format", "json")[1])
+    assert [(row["variable_1"], row["variable_2"]) for row in rows] == suggest(rich_result(), 2)
+    [target] = suggest(rich_result(), intervene=True)[0]
+    assert run("suggest", "--intervene")[1].splitlines()[1].endswith(repr(target))
+
+
 def test_export_writes_one_data_sets_graph(run, tmp_path):
     assert run("export", tmp_path / "graph.graphml", "--data-set", 2) == (0, "", "")
     assert dict(nx.read_graphml(tmp_path / "graph.graphml").edges) == dict(rich_result()[2].to_networkx().edges)
 
 
 @pytest.mark.parametrize(
-    "arguments", [["effect", "007", "absent"], ["effect", *PAIR, "--data-set", "3"], ["export", "graph.doc"]]
+    "arguments",
+    [
+        ["effect", "007", "absent"],
+        ["effect", *PAIR, "--data-set", "3"],
+        ["export", "graph.doc"],
+        ["suggest", "--size", 1],
+    ],
 )
 def test_wrong_input_exits_2_with_one_message(run, arguments):
     code, printed, remarks = run(*arguments)

@@ -9,6 +9,7 @@ from causalweave.cli.check import check
 from causalweave.cli.discover import discover
 from causalweave.cli.effect import effect
 from causalweave.cli.export import export
+from causalweave.cli.suggest import suggest
 from causalweave.errors import InputError
 
 app = typer.Typer(
@@ -24,6 +25,7 @@ app = typer.Typer(
 app.command()(discover)
 app.command()(check)
 app.command()(effect)
+app.command()(suggest)
 app.command()(export)
 app.add_typer(simulate.app, name="simulate")
 
