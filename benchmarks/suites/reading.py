@@ -47,14 +47,15 @@ def _row(bench: Bench, title: str, path: Path, content: str, layout: str) -> dic
     size = path.write_text(content)
     calls = f"read({str(path)!r})", f"pandas.read_csv({str(path)!r}, {layout})"
     trials = [[_cost(call) for call in calls] for _ in bench.seeds(3, title)]
-    (seconds, memory), (reference, _) = np.median(trials, axis=0)
+    (seconds, memory), (pandas_seconds, pandas_memory) = np.median(trials, axis=0)
     return {
         "file": title,
         "runs": len(trials),
         "MB": size / 1e6,
         "CPU seconds": seconds,
-        "time / pandas'": seconds / reference,
+        "time / pandas'": seconds / pandas_seconds,
         "memory / size": memory / size,
+        "pandas' memory / size": pandas_memory / size,
     }
 
 
