@@ -4,6 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
+from sklearn.linear_model import MultiTaskLasso
 
 from causalweave import InputError
 from causalweave.inference.chains import Clock
@@ -78,8 +79,7 @@ def test_a_fixed_order_agrees_with_scikit_learn():
     effects -= effects.mean(axis=0)
     data = [np.column_stack([causes, effect]) for effect in effects.T]
     found = fitted(GroupLasso(penalty=0.4, prune=False), data, fixed_order(range(16)))
-    lasso = pytest.importorskip("sklearn.linear_model").MultiTaskLasso
-    peer = lasso(alpha=0.4 * 11 / 12, tol=1e-12, max_iter=100_000).fit(causes, effects)
+    peer = MultiTaskLasso(alpha=0.4 * 11 / 12, tol=1e-12, max_iter=100_000).fit(causes, effects)
     np.testing.assert_allclose(found[:, :-1, -1], peer.coef_, atol=1e-4)
 
 
