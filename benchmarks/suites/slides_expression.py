@@ -1,14 +1,12 @@
 """Simulated expression on the slides' 100-gene network: one large data set, ten small ones, or one small one."""
 
-from pathlib import Path
-
 import pandas as pd
 
 import causalweave as cw
-from benchmarks import page, plots, slides
+from benchmarks import page, plots, public_data, slides
 from benchmarks.bench import Bench
 
-NETWORK = Path("../shared/data/ecoli100/truth.csv")
+NETWORK = public_data.FOLDER / "ecoli100" / "truth.csv"
 SIZES, HILLS, SEEDS = [(1, 1000), (10, 100), (1, 100)], (2.0, 0.05), 3
 SCORES = {"F1": cw.metrics.f1, "FDR": cw.metrics.fdr, "TPR": cw.metrics.tpr}
 
