@@ -123,7 +123,7 @@ def _graphs(result: Result, data_set: Hashable | None) -> Draws:
     weights = draws.weights
     if data_set is not None:
         # A variable that an experiment set has no causes in that data set, whatever the shared draws say.
-        caused = result[data_set].probabilities.to_numpy().any(axis=0)
+        caused = result[data_set].probabilities.any().to_numpy()
         weights = (
             weights[:, [result.data_sets.index(data_set) if weights.shape[1] > 1 else 0]] * caused[draws.effects]
         )
