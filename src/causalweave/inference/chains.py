@@ -9,7 +9,7 @@ from typing import Any
 import joblib
 import numpy as np
 
-from causalweave.arrays import Floats
+from causalweave.arrays import Floats, Ints
 
 # Fixed, so that the answer does not depend on the number of cores.
 CHAINS = 4
@@ -29,9 +29,12 @@ def chain_generators(seed: int) -> list[np.random.Generator]:
 @contextmanager
 def workers(n_jobs: int, clock: "Clock") -> Iterator[Mapper]:
     """A parallel map on threads, which compiled code shares freely. Jobs must return once `clock` expires."""
-    with ThreadPoolExecutor(joblib.effective_n_jobs(n_jobs)) as executor:
+    count = joblib.effective_n_jobs(n_jobs)
+    with ThreadPoolExecutor(count) as executor:
         try:
-            yield lambda function, items: list(executor.map(function, items))
+            yield lambda function, items: list(
+                (executor.map if min(count, len(items)) > 1 else map)(function, items)
+            )
         except BaseException:
             clock.deadline = -np.inf  # so that Ctrl-C does not wait for the round to end
             raise
@@ -52,22 +55,30 @@ class Tally:
     """Each chain's edge probabilities, round by round. The first quarter of the rounds is left out as warm-up."""
 
     def __init__(self) -> None:
-        self.rounds: list[Floats] = []
+        # Only the edges that some chain held: their flat places, and (chains, edges) probabilities.
+        self.rounds: list[tuple[Ints, Floats]] = []
         self.count = 0
 
     def add(self, by_chain: Sequence[Floats]) -> None:
         self.count += 1
-        self.rounds.append(np.array(by_chain, np.float32))
+        self._shape = by_chain[0].shape
+        places = np.flatnonzero(sum(by_chain) > 0)
+        self.rounds.append((places, np.array([held.flat[places] for held in by_chain], np.float32)))
         del self.rounds[: len(self.rounds) - (self.count - self.count // 4)]
+        self._places, columns = np.unique(np.hstack([places for places, _ in self.rounds]), return_inverse=True)
+        held = np.hstack([held for _, held in self.rounds])
+        self._by_chain = np.array([np.bincount(columns, row) for row in held]) / len(self.rounds)
 
     @property
     def probabilities(self) -> Floats:
-        return np.mean(self.rounds, axis=(0, 1), dtype=float).clip(0, 1)
+        probabilities = np.zeros(self._shape)
+        probabilities.flat[self._places] = self._by_chain.mean(axis=0).clip(0, 1)
+        return probabilities
 
     @property
     def disagreement(self) -> float:
         """The Monte Carlo error between chains, as a multiple of what is allowed."""
-        by_chain = np.mean(self.rounds, axis=0)
+        by_chain = self._by_chain
         in_play = by_chain[:, by_chain.max(axis=0) > 0.25]
         if not in_play.size:
             return 0.0
@@ -79,6 +90,11 @@ class Tally:
     @property
     def converged(self) -> bool:
         return self.count >= MIN_ROUNDS and self.disagreement <= 1
+
+    @property
+    def stuck(self) -> bool:
+        """Whether the chains differ so much that even the last round would not bring them to agree."""
+        return self.count >= 2 * MIN_ROUNDS and self.count * self.disagreement**2 > MAX_ROUNDS
 
     @property
     def finished(self) -> bool:
