@@ -11,24 +11,35 @@ if TYPE_CHECKING:
     from causalweave.checking import check
     from causalweave.checks import Check
     from causalweave.discovery import discover
+    from causalweave.effects import Effect
+    from causalweave.estimator import CausalDiscovery
     from causalweave.multidag.settings import Continuous, GroupLasso
-    from causalweave.result import Confounder, Equivalent, Graph, Result
+    from causalweave.result import Confounder, Differences, Equivalent, Graph, Result
+    from causalweave.saving import load
+    from causalweave.study import Hard, Knowledge, Summary
 
 __version__ = "0.1.0"
 __all__ = [
     "EM",
     "Adversarial",
+    "CausalDiscovery",
     "Check",
     "Confounder",
     "Continuous",
     "ConvergenceWarning",
+    "Differences",
+    "Effect",
     "Equivalent",
     "Graph",
     "GroupLasso",
+    "Hard",
     "InputError",
+    "Knowledge",
     "Result",
+    "Summary",
     "check",
     "discover",
+    "load",
     "metrics",
     "simulate",
 ]
@@ -47,6 +58,13 @@ _HOMES = {
     "Confounder": "result",
     "Graph": "result",
     "Result": "result",
+    "Differences": "result",
+    "Hard": "study",
+    "Knowledge": "study",
+    "Summary": "study",
+    "Effect": "effects",
+    "CausalDiscovery": "estimator",
+    "load": "saving",
 }
 
 

@@ -1,17 +1,18 @@
 """The main job: data sets in, one causal graph out."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
+from os import PathLike
 from typing import Any, Literal
 
 from causalweave.errors import ConvergenceWarning
+from causalweave.loading import load_study
 from causalweave.methods import Settings, checked_method
 from causalweave.progress import reporting
 from causalweave.provenance import provenance
-from causalweave.reading import read
 from causalweave.result import Result, label
-from causalweave.study import assemble, checked_model, checked_run
+from causalweave.study import Knowledge, Preparation, checked_model, checked_run
 
 
 def discover(
@@ -20,6 +21,13 @@ def discover(
     by: Hashable | None = None,
     weights: Literal["auto", "shared", "separate"] = "auto",
     method: str | Settings = "bayes",
+    interventions: Any = None,
+    transform: str | Mapping[Any, str] | None = None,
+    adjust: Any = None,
+    knowledge: Knowledge | str | PathLike | None = None,
+    columns: Any = None,
+    ignore: Any = None,
+    rename: Mapping[Any, str] | None = None,
     confounders: int = 0,
     cycles: bool = False,
     equal_variance: bool = False,
@@ -32,7 +40,7 @@ def discover(
     """Learn one linear causal graph from data sets that may each hold only some of the variables.
 
     Args:
-        data: A mapping or a list of pandas or Polars frames, 2-D arrays or CSV paths, or one of them alone.
+        data: A mapping or a list of pandas or Polars frames, 2-D arrays, paths or `cw.Summary`, or one of them.
             Columns are matched by name; an array's are `x0`, `x1`, ... The data is never modified.
         by: For one table, the column that names each row's data set.
         weights: "shared" is one set of weights; "separate" is one causal order, with each data set's own edges
@@ -40,6 +48,14 @@ def discover(
         method: "bayes" averages over graphs by their evidence. The papers' estimators are "em", "adversarial",
             "group-lasso" and "continuous", of which the last two depend on the units. To change one's settings,
             give an object instead, such as `cw.GroupLasso(penalty=0.1)`.
+        interventions: The variables that an experiment acted on, by data set: `{"lab_b": ["mek"]}`. They are soft,
+            unless given as `cw.Hard("mek")`. Or the path of a CSV file with the columns `file` and `target`.
+        transform: "log" or "arcsinh" for every variable, or a mapping from names to those.
+        adjust: Covariates, such as age or batch, to regress out within each data set.
+        knowledge: A `cw.Knowledge`, or the path of one as JSON or in Tetrad's format. It always binds.
+        columns: Use only these columns as variables.
+        ignore: Leave out these columns, such as identifiers and dates.
+        rename: Old names of columns and new ones. Every other option but `by` takes the new names.
         confounders: At most this many common causes that no data set measured.
         cycles: Whether to allow feedback loops.
         equal_variance: Assume that all noise terms have one variance. The answer then depends on the units.
@@ -59,8 +75,10 @@ def discover(
     run = checked_run(seed, n_jobs, time_limit, progress)
     model = checked_model(weights, equal_variance, confounders, cycles)
     chosen = checked_method(method, bootstrap, model)
-    frames = read(data, by)
-    study = assemble(frames, **model)
+    preparation = Preparation.of(columns, ignore, adjust, transform)
+    study, frames = load_study(
+        data, by, rename, preparation=preparation, interventions=interventions, knowledge=knowledge, **model
+    )
     chosen.check_data(study)
     with reporting(progress) as report:
         study, estimate = chosen.fit(study, replace(run, report=report))

@@ -62,7 +62,19 @@ class Method:
                 f"confounders is {study.problem.confounders}, but {study.problem.size} variables allow at most as "
                 "many hidden causes. Allow fewer."
             )
-        for name, panel in zip(study.data_sets, study.panels, strict=True):
+        if study.standardised and (self.least_squares or study.problem.equal_variance):
+            option = f"method={self.name!r}" if self.least_squares else "equal_variance"
+            raise InputError(
+                f"{option} needs the variables' own units, which the correlation matrix {study.data_sets[0]!r} has "
+                "lost. Add its standard deviations, or use the default settings."
+            )
+        for name, panel, sample in zip(study.data_sets, study.panels, study.samples, strict=True):
+            if self.least_squares and len(sample.targets):
+                raise InputError(
+                    f"method={self.name!r} takes all noise to be alike, so it cannot use interventions or constant "
+                    f"columns: in data set {name!r}, {listed(study.variables[v] for v in sample.targets)}. Use the "
+                    "default method, or leave that data set out."
+                )
             if self.least_squares and (missing := list(compress(study.variables, ~panel))):
                 raise InputError(
                     f"method={self.name!r} needs every variable in every data set, but data set {name!r} lacks "

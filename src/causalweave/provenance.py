@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from causalweave import __version__
+from causalweave.study import Hard
+from causalweave.study.names import as_names
 
 
 def provenance(data: Any, frames: Mapping[Hashable, pd.DataFrame], options: Mapping[str, Any]) -> dict[str, Any]:
@@ -35,6 +37,8 @@ def plain(value: Any) -> Any:
         return value
     if isinstance(value, float):
         return value if np.isfinite(value) else str(value)
+    if isinstance(value, Hard):  # in the form that `interventions` takes too
+        return dict.fromkeys(as_names("cw.Hard", value.variable), "hard")
     if is_dataclass(value):
         return {"type": type(value).__name__} | {f.name: plain(getattr(value, f.name)) for f in fields(value)}
     if isinstance(value, Mapping):

@@ -75,7 +75,8 @@ def _refit(estimator: Estimator, problem: Problem, clock: Clock, rng: np.random.
 
 def _resample(sample: Sample, rng: np.random.Generator) -> Sample:
     """Rows drawn with replacement. Where a column that varies comes out constant, one more row is added."""
-    rows = len(sample.values)
+    if not (rows := len(sample.values)):
+        return replace(sample, covariance=_gaussian_covariance(sample, rng))
     chosen, varies = rng.integers(rows, size=rows), np.diag(sample.covariance) > 0
     while (constant := varies & (np.ptp(sample.values[chosen], axis=0) == 0)).any():
         column = sample.values[:, constant.argmax()]
@@ -83,6 +84,16 @@ def _resample(sample: Sample, rng: np.random.Generator) -> Sample:
     values = sample.values[chosen]
     values -= values.mean(axis=0)
     return replace(sample, values=values, covariance=values.T @ values / (len(values) - 1))
+
+
+def _gaussian_covariance(sample: Sample, rng: np.random.Generator) -> Floats:
+    """For a summary: the covariance of as many Gaussian rows, by Bartlett's decomposition."""
+    size, freedom = len(sample.observed), int(sample.rows) - 1
+    factor = np.triu(rng.standard_normal((min(size, freedom), size)), 1)
+    np.fill_diagonal(factor, np.sqrt(rng.chisquare(freedom - np.arange(len(factor)))))
+    spectrum, axes = np.linalg.eigh(sample.covariance)
+    rows = factor @ (axes * np.sqrt(spectrum.clip(0))) @ axes.T * (np.diag(sample.covariance) > 0)
+    return rows.T @ rows / freedom
 
 
 def _draws(fits: list[Fit], size: int) -> Draws:

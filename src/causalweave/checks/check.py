@@ -1,8 +1,12 @@
 """What a check says, and what it is told of a fit."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from causalweave.arrays import Bools, Floats
+from causalweave.structure import components
 
 FALSE_ALARMS = 1e-3  # for each check, over all the tests that it makes
 
@@ -30,3 +34,10 @@ class Fitted:
     separate: bool
     chose_separate: bool  # from the evidence, and not on request
     open_directions: int  # how many edges' directions only non-Gaussian noise could settle
+
+    @cached_property
+    def plain(self) -> Bools:
+        """The variables whose noise is a regression's residual: they have no loop and no hidden cause."""
+        size, graph = len(self.unknown), self.weights != 0
+        group = components(graph[:size])
+        return (np.bincount(group)[group] == 1) & ~graph[size:].any(axis=0)

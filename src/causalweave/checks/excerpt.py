@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from causalweave.arrays import Bools, Floats, Ints
+from causalweave.arrays import Floats, Ints
 from causalweave.checks.check import Fitted
 from causalweave.problem import Sample
-from causalweave.structure import components
 from causalweave.study import Study
 
 MOST_VARIABLES, MOST_DATA_SETS, MOST_ROWS = 48, 16, 5000
@@ -41,7 +40,7 @@ def excerpts(study: Study, fitted: Fitted | None) -> list[Excerpt]:
     examined = examined_variables(study)
     causes = {} if fitted is None else _plain_causes(fitted, examined)
     largest = sorted(study.problem.samples, key=lambda sample: -sample.rows)[:MOST_DATA_SETS]
-    return [_excerpt(sample, examined, causes) for sample in largest]
+    return [part for sample in largest if len((part := _excerpt(sample, examined, causes)).variables)]
 
 
 def examined_variables(study: Study) -> Ints:
@@ -58,34 +57,32 @@ def scope(study: Study) -> str:
 
 
 def standardised(values: Floats) -> Floats:
+    if not len(values):
+        return values
     centred = values - values.mean(axis=0)
     spread = np.sqrt((centred**2).mean(axis=0))
     return centred / np.where(spread > 0, spread, 1)
 
 
 def _spaced(total: int, most: int) -> Ints:
-    return np.arange(min(total, most)) * total // min(total, most)
+    return np.arange(min(total, most)) * total // max(min(total, most), 1)
 
 
 def _plain_causes(fitted: Fitted, examined: Ints) -> dict[int, Ints]:
-    """The causes of each variable whose noise is a regression's residual: it has no loop and no hidden cause."""
-    size = len(fitted.unknown)
-    graph: Bools = fitted.weights != 0
-    group = components(graph[:size])
-    plain = (np.bincount(group)[group] == 1) & ~graph[size:].any(axis=0)
-    return {int(effect): np.flatnonzero(graph[:size, effect]) for effect in examined[plain[examined]]}
+    return {int(effect): np.flatnonzero(fitted.weights[:, effect]) for effect in examined[fitted.plain[examined]]}
 
 
 def _excerpt(sample: Sample, examined: Ints, causes: dict[int, Ints]) -> Excerpt:
-    place = {variable: column for column, variable in enumerate(sample.observed.tolist())}
+    varies, severed = np.diag(sample.covariance) > 0, set(sample.severed.tolist())
+    place = {variable: column for column, variable in enumerate(sample.observed.tolist()) if varies[column]}
     rows = _spaced(len(sample.values), MOST_ROWS)[:, None]
     regressions = []
     for effect, own in causes.items():
         columns = [place.get(variable, -1) for variable in [*own.tolist(), effect]]
-        if -1 not in columns and sample.rows >= len(own) + SPARE_ROWS:
+        if -1 not in columns and effect not in severed and sample.rows >= len(own) + SPARE_ROWS:
             covariance = sample.covariance[columns][:, columns]
             regressions.append(_regression(effect, own, covariance, sample.rows, sample.values[rows, columns]))
-    kept = np.flatnonzero(np.isin(sample.observed, examined))
+    kept = np.flatnonzero(np.isin(sample.observed, examined) & ~np.isin(sample.observed, sample.severed))
     covariance, scores = sample.covariance[np.ix_(kept, kept)], standardised(sample.values[rows, kept])
     return Excerpt(sample.observed[kept], sample.rows, covariance, scores, regressions)
 

@@ -28,7 +28,7 @@ CLEAN = 0.01
 def linearity(study: Study, parts: list[Excerpt]) -> Check:
     parts = [part for part in parts if len(part.scores) >= FEWEST_ROWS]
     if not parts:
-        return Check(NAME, None, f"Under {FEWEST_ROWS} rows a data set are too few to tell a curve from a line.")
+        return Check(NAME, None, f"No data set has the {FEWEST_ROWS} rows at hand to tell a curve from a line.")
     level = FALSE_ALARMS / max(sum(len(part.variables) ** 2 for part in parts), 1)
     pairs = {pair for part in parts for pair in _bent_pairs(part, level)}
     pairs |= {pair for part in parts for regression in part.regressions for pair in _bent_edges(regression, level)}

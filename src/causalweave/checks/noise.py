@@ -31,7 +31,7 @@ def non_gaussian_noise(study: Study, parts: list[Excerpt], fitted: Fitted | None
     tested = np.flatnonzero(freedom)
     matters = fitted is None or fitted.open_directions > 0
     if not len(tested):
-        return Check(NAME, None, f"Under {FEWEST_ROWS} rows a data set are too few to tell the noise's shape.")
+        return Check(NAME, None, f"No data set has the {FEWEST_ROWS} rows at hand that the noise's shape needs.")
     chances = chdtrc(freedom[tested], statistic[tested])
     if chances.min() * len(tested) > LEVEL:
         at_stake = (

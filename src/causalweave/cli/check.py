@@ -1,12 +1,24 @@
 """`causalweave check`."""
 
 import causalweave as cw
-from causalweave.cli.arguments import By, Files
+from causalweave.cli import arguments
 
 STATES = {True: "holds", False: "fails", None: "untested"}
 
 
-def check(files: Files, by: By = None) -> None:
+def check(
+    files: arguments.Files,
+    by: arguments.By = None,
+    rename: arguments.Rename = None,
+    columns: arguments.Columns = None,
+    ignore: arguments.Ignore = None,
+    transform: arguments.Transform = None,
+    adjust: arguments.Adjust = None,
+    interventions: arguments.Interventions = None,
+    knowledge: arguments.Knowledge = None,
+) -> None:
     """Say whether the data sets meet the model's assumptions, without fitting it."""
-    for found in cw.check(files, by=by):
-        print(f"{'DOUBT' if found.doubt else STATES[found.holds]:<8}  {found.name:<14}  {found.message}")
+    options = arguments.data_options(rename, columns, ignore, transform, adjust, interventions)
+    for found in cw.check(files, by=by, knowledge=knowledge, **options):
+        state = "note" if found.name == "input" else "DOUBT" if found.doubt else STATES[found.holds]
+        print(f"{state:<8}  {found.name:<14}  {found.message}")

@@ -9,12 +9,19 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 import causalweave as cw
-from causalweave.cli.arguments import By, Files
+from causalweave.cli import arguments
 
 
 def discover(
-    files: Files,
-    by: By = None,
+    files: arguments.Files,
+    by: arguments.By = None,
+    rename: arguments.Rename = None,
+    columns: arguments.Columns = None,
+    ignore: arguments.Ignore = None,
+    transform: arguments.Transform = None,
+    adjust: arguments.Adjust = None,
+    interventions: arguments.Interventions = None,
+    knowledge: arguments.Knowledge = None,
     weights: Annotated[
         Literal["auto", "shared", "separate"],
         Option(help="One set of weights, or one causal order with each data set's own; auto asks the data."),
@@ -36,7 +43,9 @@ def discover(
         bool, Option("--equal-variance", help="Assume that all noise has one variance; depends on units.")
     ] = False,
     form: Annotated[Literal["table", "csv", "json"], Option("--format", help="How to print the edges.")] = "table",
-    out: Annotated[Path | None, Option(metavar="DIR", help="Also write the tables into this folder.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Also write edges.csv, result.json and report.html here.")
+    ] = None,
     seed: Annotated[int, Option(help="Seeds the sampling.")] = 0,
     n_jobs: Annotated[int, Option(help="Cores to use; -1 is all.")] = -1,
     time_limit: Annotated[
@@ -60,6 +69,8 @@ def discover(
         result = cw.discover(
             files,
             by=by,
+            knowledge=knowledge,
+            **arguments.data_options(rename, columns, ignore, transform, adjust, interventions),
             weights=weights,
             method=chosen,
             bootstrap=bootstrap,
@@ -73,6 +84,7 @@ def discover(
         )
     if out is not None:
         output.write_result(result, out)
+        result.report(out / "report.html")
     output.show(result, form)
 
 

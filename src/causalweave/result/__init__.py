@@ -1,6 +1,7 @@
 """An estimate in the user's terms: labelled, and in the data's own units."""
 
+from causalweave.result.differences import Differences
 from causalweave.result.graph import Confounder, Equivalent, Graph, Result
 from causalweave.result.labelling import label
 
-__all__ = ["Confounder", "Equivalent", "Graph", "Result", "label"]
+__all__ = ["Confounder", "Differences", "Equivalent", "Graph", "Result", "label"]

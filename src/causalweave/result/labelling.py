@@ -1,5 +1,6 @@
 """Turn an estimate into a result."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -12,6 +13,7 @@ from causalweave.checks import Fitted, run_checks
 from causalweave.estimate import Draws, Edges, Estimate, Separate
 from causalweave.problem import Problem
 from causalweave.result import notes
+from causalweave.result.differences import differences
 from causalweave.result.graph import Confounder, OwnGraphs, Result
 from causalweave.result.listing import SURE, link_probabilities, list_edges, probable, stable_part, verdicts
 from causalweave.result.separate import held_edges, overall, own_edges, own_links
@@ -36,23 +38,27 @@ def label(
     study: Study, estimate: Estimate, method: str = "bayes", provenance: dict[str, Any] | None = None
 ) -> Result:
     problem, names = study.problem, study.variables
+    estimate, required = _within_knowledge(problem, estimate), problem.constraints.required
     probabilities = estimate.edges.probabilities
     links = link_probabilities(probabilities, estimate.draws if problem.cycles else None)
-    pairs = list_edges(probabilities, links, problem.cycles)
+    pairs = list_edges(probabilities, links, problem.cycles, required)
     listed = Listed(*pairs, estimate.edges[pairs], links[pairs])
-    own = None
+    own, weights = None, listed.edges.weights * ~study.severed[:, listed.effects]
     if estimate.separate is not None:
-        listed, own = _with_own_graphs(study, estimate, estimate.separate, listed, links)
+        listed, own, weights = _with_own_graphs(study, estimate, estimate.separate, listed, links)
     if problem.cycles:
-        listed = listed[stable_part(*pairs, listed.edges.weights, problem.size)]
+        kept = stable_part(*pairs, listed.edges.weights, required)
+        listed, weights = listed[kept], weights[:, kept]
     edges = _edge_table(study, estimate, listed)
     adjacency = np.zeros(probabilities.shape)
     adjacency[listed.causes, listed.effects] = edges["weight"]
     hidden = _hidden_causes(estimate.hidden, problem.size)
+    fitted = _fitted(problem, estimate, listed, hidden, method)
     return Result(
         edges=edges,
         adjacency=_matrix(study, adjacency),
         probabilities=_matrix(study, probabilities),
+        scales=dict(zip(names, problem.scale.tolist(), strict=True)),
         order=[names[place] for place in causal_order(adjacency != 0)],
         unknown_pairs=[(names[i], names[j]) for i, j in np.argwhere(np.triu(estimate.unknown, 1)).tolist()],
         method=method,
@@ -77,39 +83,71 @@ def label(
             *notes.on_method(problem, estimate, method),
             *study.notes,
         ],
-        checks=run_checks(study, _fitted(problem, estimate, listed, hidden, method)),
+        checks=run_checks(study, fitted),
+        differences=differences(study, listed.causes, listed.effects, weights, fitted.plain),
+        targets=_by_data_set(study, [sample.targets for sample in study.samples]),
+        severed=_by_data_set(study, [sample.severed for sample in study.samples]),
+        allowed=None if problem.knowledge is None else _matrix(study, problem.constraints.allowed),
         own=own,
         draws=None if estimate.draws is None else _draws(study, estimate.draws),
     )
 
 
+def _within_knowledge(problem: Problem, estimate: Estimate) -> Estimate:
+    """What the user stated is certain and never unknown, even if time ran out before an estimator saw to that."""
+    if (known := problem.knowledge) is None:
+        return estimate
+    probabilities = np.where(known.required, 1.0, estimate.edges.probabilities * known.allowed)
+    settled = known.required | known.required.T | ~(known.allowed | known.allowed.T)
+    edges = replace(estimate.edges, probabilities=probabilities)
+    return replace(estimate, edges=edges, unknown=estimate.unknown & ~settled)
+
+
+def _by_data_set(study: Study, places: list[Ints]) -> dict[Hashable, list[str]]:
+    pairs = zip(study.data_sets, places, strict=True)
+    return {name: [study.variables[place] for place in own] for name, own in pairs if len(own)}
+
+
 def _with_own_graphs(
     study: Study, estimate: Estimate, separate: Separate, listed: Listed, links: Floats
-) -> tuple[Listed, OwnGraphs]:
+) -> tuple[Listed, OwnGraphs, Floats]:
+    """The common edges, every data set's graph, and its weights for the common edges."""
     pairs, size = (listed.causes, listed.effects), study.problem.size
-    separate = replace(separate, edges=separate.edges[study.sample_places])
+    ordered = separate.edges[study.sample_places]
+    known, at = study.problem.constraints, (separate.causes, separate.effects)
+    chances = np.where(known.required[at], 1.0, ordered.probabilities * known.allowed[at])
+    separate = replace(
+        separate, edges=replace(ordered, probabilities=chances * ~study.severed[:, separate.effects])
+    )
     own = own_edges(separate, *pairs, size)
     linked = own_links(separate, *pairs, estimate.edges.probabilities, links)
-    held = held_edges(own, linked, *pairs, size, study.problem.cycles)
+    held = held_edges(own, linked, *pairs, study)
     if held.size and len(held) > 1:
         listed = replace(listed, edges=overall(listed.edges, own, held))
     cells = data_set, row = np.nonzero(held)
     table = _edge_table(study, estimate, replace(listed[row], edges=own[cells], links=linked[cells]))
     table = table.assign(place=data_set).iloc[np.lexsort((-own.probabilities[cells], data_set))]
     shown = study.display_places
-    return listed, OwnGraphs(table, shown[separate.causes], shown[separate.effects], separate.edges.probabilities)
+    graphs = OwnGraphs(table, shown[separate.causes], shown[separate.effects], separate.edges.probabilities)
+    return listed, graphs, np.where(held, own.weights, 0)
 
 
 def _edge_table(study: Study, estimate: Estimate, listed: Listed) -> pd.DataFrame:
     pairs = causes, effects = listed.causes, listed.effects
-    names = np.array(study.variables, object)
+    names, assumed = np.array(study.variables, object), study.problem.constraints.required[pairs]
+    numbers = _numbers(listed.edges, study.problem.scale[effects] / study.problem.scale[causes])
+    if study.known_weights is not None:
+        given = study.known_weights[pairs]
+        numbers |= {part: np.where(np.isnan(given), numbers[part], given) for part in ("weight", "low", "high")}
     return pd.DataFrame(
         {
             "cause": names[causes],
             "effect": names[effects],
-            **_numbers(listed.edges, study.problem.scale[effects] / study.problem.scale[causes]),
+            **numbers,
             "link_probability": listed.links,
-            "verdict": verdicts(listed.edges.probabilities, listed.links, estimate.unknown[pairs], estimate.rated),
+            "verdict": verdicts(
+                listed.edges.probabilities, listed.links, estimate.unknown[pairs], assumed, estimate.rated
+            ),
             "measured_together": study.measured_together[pairs],
         }
     )
@@ -160,7 +198,7 @@ def _numbers(edges: Edges, units: Floats) -> dict[str, Floats]:
     }
 
 
-def _matrix(study: Study, values: Floats) -> pd.DataFrame:
+def _matrix(study: Study, values: Floats | Bools) -> pd.DataFrame:
     shown = pd.Index(study.display_order)
     places = np.argsort(study.display_places)
     return pd.DataFrame(values[np.ix_(places, places)], shown.rename("cause"), shown.rename("effect"))

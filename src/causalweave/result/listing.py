@@ -16,14 +16,16 @@ def probable(probabilities: Floats) -> Bools:
     return probabilities.round(DIGITS) > 0.5
 
 
-def list_edges(probabilities: Floats, links: Floats, cycles: bool) -> tuple[Ints, Ints]:
+def list_edges(
+    probabilities: Floats, links: Floats, cycles: bool, required: Bools | bool = False
+) -> tuple[Ints, Ints]:
     """The causes and effects of the listed graph, most probable edge first.
 
     Each link that is more likely than not takes its more probable direction. With `cycles`, so does every other
     direction that is more likely than not. Without, an edge that would close a cycle of more certain edges is
-    turned, or dropped if the other direction has no support at all.
+    turned, or dropped if the other direction has no support at all. A `required` edge is the most certain.
     """
-    rounded = probabilities.round(DIGITS)
+    rounded = probabilities.round(DIGITS) + required
     preferred = np.triu(rounded >= rounded.T, 1) | np.tril(rounded > rounded.T, -1)
     chosen = probable(links) & (preferred | (cycles & probable(probabilities)))
     if not cycles:
@@ -39,27 +41,30 @@ def link_probabilities(probabilities: Floats, draws: Draws | None = None) -> Flo
     return np.minimum(either, 1)
 
 
-def stable_part(causes: Ints, effects: Ints, weights: Floats, size: int) -> Bools:
-    """The edges to keep so that all feedback dies down: an unstable loop loses its last edge, the least certain."""
+def stable_part(causes: Ints, effects: Ints, weights: Floats, required: Bools) -> Bools:
+    """The edges to keep so that all feedback dies down: an unstable loop loses its last optional edge."""
     kept = weights != 0
     while True:
-        matrix = np.zeros((size, size))
+        matrix = np.zeros(required.shape)
         matrix[causes[kept], effects[kept]] = weights[kept]
         group = components(matrix != 0)
         inside = kept & (group[causes] == group[effects])
         loops = np.unique(group[causes[inside]])
         unstable = [loop for loop in loops if not is_stable(matrix[np.ix_(group == loop, group == loop)])]
-        if not unstable:
+        loose = np.flatnonzero(inside & np.isin(group[causes], unstable) & ~required[causes, effects])
+        if not len(loose):
             return kept
-        kept[np.flatnonzero(inside & np.isin(group[causes], unstable))[-1]] = False
+        kept[loose[-1]] = False
 
 
-def verdicts(probability: Floats, link_probability: Floats, unknown: Bools, rated: bool) -> NDArray[np.str_]:
+def verdicts(
+    probability: Floats, link_probability: Floats, unknown: Bools, assumed: Bools, rated: bool
+) -> NDArray[np.str_]:
     if not rated:
-        return np.full(probability.shape, "unrated")
+        return np.where(assumed, "assumed", "unrated")
     sure = (probability.round(DIGITS) >= SURE) & ~unknown
     undirected = (probability / link_probability).round(DIGITS) < DIRECTED
-    return np.select([sure, undirected], ["sure", "undirected"], "likely")
+    return np.select([assumed, sure, undirected], ["assumed", "sure", "undirected"], "likely")
 
 
 def _ranked(chosen: Bools, rounded: Floats) -> tuple[Ints, Ints]:

@@ -7,6 +7,7 @@ import numpy as np
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.estimate import Edges, Separate
 from causalweave.result.listing import probable, stable_part
+from causalweave.study import Study
 
 
 def own_edges(separate: Separate, causes: Ints, effects: Ints, size: int) -> Edges:
@@ -26,14 +27,15 @@ def own_links(separate: Separate, causes: Ints, effects: Ints, probabilities: Fl
     return np.minimum(forward + backward - np.minimum(forward, backward) * in_loops.clip(0, 1), 1)
 
 
-def held_edges(own: Edges, links: Floats, causes: Ints, effects: Ints, size: int, cycles: bool) -> Bools:
+def held_edges(own: Edges, links: Floats, causes: Ints, effects: Ints, study: Study) -> Bools:
     """Which of the listed edges each data set has. They keep the common direction, and so the common order."""
-    held = probable(links) & (own.probabilities > 0)
-    if not cycles:
+    size, required = study.problem.size, study.problem.constraints.required
+    held = (probable(links) & (own.probabilities > 0) | required[causes, effects]) & ~study.severed[:, effects]
+    if not study.problem.cycles:
         return held
     two_way = np.isin(causes * size + effects, effects * size + causes)
-    held &= ~two_way | probable(own.probabilities)
-    return np.array([stable_part(causes, effects, weights, size) for weights in np.where(held, own.weights, 0)])
+    held &= ~two_way | probable(own.probabilities) | required[causes, effects]
+    return np.array([stable_part(causes, effects, weights, required) for weights in np.where(held, own.weights, 0)])
 
 
 def overall(common: Edges, own: Edges, held: Bools) -> Edges:

@@ -6,7 +6,7 @@ import pandas as pd
 from causalweave.errors import listed
 from causalweave.structure import components
 
-PREVIEW_EDGES = 30
+PREVIEW_EDGES, BRIEF = 30, 3
 HEADINGS = ["cause", "", "effect", "weight", "95% interval", "prob.", "link", "verdict"]
 RANGE_HEADINGS = ["cause", "", "effect", "median", "range", "prob.", "link", "verdict"]  # over separate weights
 APART = "*"
@@ -27,6 +27,27 @@ def remarks(unknown_pairs: list[tuple[str, str]]) -> list[str]:
         f"These data cannot speak on {_count(len(unknown_pairs), 'pair')}, where no edge is not evidence of "
         f"none: {listed(unknown_pairs)}."
     ]
+
+
+def on_differences(edges: pd.DataFrame, noise: pd.DataFrame) -> list[str]:
+    """The clearest few. Declared targets are no news."""
+    sentences, noise = [], noise[~noise["declared"].astype(bool)]
+    if len(edges):
+        shown = [f"{_printable(e['cause'])} -> {_printable(e['effect'])}" for e in edges[:BRIEF].to_dict("records")]
+        sentences.append(f"Weights differ between data sets for {_some(shown, len(edges))}.")
+    if len(noise):
+        shown = [
+            f"{_printable(row['variable'])} in {row['data_set']!r} ("
+            + ("" if np.isnan(row["mean_shift"]) else f"mean {row['mean_shift']:+.1f} sd, ")
+            + f"variance x{row['variance_ratio']:.2g})"
+            for row in noise[:BRIEF].to_dict("records")
+        ]
+        sentences.append(f"Noise shifted, with no intervention declared, for {_some(shown, len(noise))}.")
+    return sentences
+
+
+def _some(shown: list[str], count: int) -> str:
+    return ", ".join(shown) + (f" and {count - len(shown)} more in `differences`" if count > len(shown) else "")
 
 
 def on_cycles(adjacency: pd.DataFrame, disjoint: bool) -> str:

@@ -1,7 +1,7 @@
 """Align the data sets by name, in standard units and an order that the input's order cannot change."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,11 +9,19 @@ import numpy as np
 import pandas as pd
 
 from causalweave.arrays import Bools, Floats, Ints
-from causalweave.problem import Problem, Sample
-from causalweave.study.data_set import DataSet, validated
+from causalweave.errors import InputError, listed
+from causalweave.problem import Constraints, Problem, Sample
+from causalweave.study.data_set import DataSet
+from causalweave.study.intake import take_in
+from causalweave.study.interventions import Targets, targets_by_data_set
+from causalweave.study.knowledge import constraints
+from causalweave.study.knowledge_file import as_knowledge
 from causalweave.study.overlap import check_connected, check_variables
+from causalweave.study.preparation import Preparation
+from causalweave.study.units import in_common_units
 
 KEY_DIGITS = 6  # coarser than the rounding that a change of units brings
+TWO_VALUED_ROWS = 10  # in fewer, a count can have two values by chance
 
 
 @dataclass(frozen=True)
@@ -27,61 +35,132 @@ class Study:
     sample_places: Ints  # each data set's place among those samples
     rows: tuple[int, ...]  # that each data set gave
     notes: tuple[str, ...] = ()  # on what was done with the data
+    known_weights: Floats | None = None  # (d, d), exactly as given; NaN elsewhere
+    standardised: bool = False  # the data are a correlation matrix
 
     @cached_property
     def display_places(self) -> Ints:
         """Each variable's place in `display_order`."""
         return pd.Index(self.display_order).get_indexer(pd.Index(self.variables))
 
+    @property
+    def samples(self) -> list[Sample]:
+        """In the order of `data_sets`."""
+        return [self.problem.samples[place] for place in self.sample_places]
+
     @cached_property
     def panels(self) -> Bools:
         """(data sets as given, variables): what each measured."""
-        every = np.arange(self.problem.size)
-        return np.array([np.isin(every, self.problem.samples[place].observed) for place in self.sample_places])
+        return np.array([np.isin(np.arange(self.problem.size), sample.observed) for sample in self.samples])
+
+    @cached_property
+    def severed(self) -> Bools:
+        """Likewise, what was cut off from its causes in each."""
+        return np.array([np.isin(np.arange(self.problem.size), sample.severed) for sample in self.samples])
 
     @cached_property
     def measured_together(self) -> Bools:
         return self.panels.T.astype(np.float32) @ self.panels > 0
 
 
-def assemble(frames: Mapping[Hashable, pd.DataFrame], *, connected: bool = True, **model: Any) -> Study:
+def assemble(
+    frames: Mapping[Hashable, pd.DataFrame],
+    *,
+    connected: bool = True,
+    preparation: Preparation | None = None,
+    interventions: Any = None,
+    knowledge: Any = None,
+    paths: Mapping[Hashable, str | None] | None = None,
+    **model: Any,
+) -> Study:
     """`model` holds the fields of `Problem` that describe the model. A fit needs `connected` data sets."""
-    data_sets = {name: validated(name, frame) for name, frame in frames.items()}
-    display_order = list(dict.fromkeys(label for frame in frames.values() for label in frame.columns))
-    measured = {name: data_set.variables for name, data_set in data_sets.items()}
-    check_variables(display_order, measured)
+    intake = take_in(frames, preparation or Preparation())
+    measured = {name: data_set.variables for name, data_set in intake.data_sets.items()}
+    check_variables(intake.columns, measured)
     if connected:
         check_connected(measured)
+    variables = sorted(intake.columns)
+    places = {label: place for place, label in enumerate(variables)}
+    by_table, on_targets = targets_by_data_set(interventions, paths or dict.fromkeys(frames), places)
+    targets = {name: by_table[source] for name, source in intake.sources.items()}
+    known = (
+        None if knowledge is None else constraints(as_knowledge(knowledge), variables, bool(model.get("cycles")))
+    )
+    data_sets, on_units = in_common_units(intake.data_sets, targets, variables)
 
-    places = {label: place for place, label in enumerate(sorted(display_order))}
     aligned = [(d, np.array([places[label] for label in d.variables])) for d in data_sets.values()]
-    scale = _pooled_deviations(aligned, len(places))
-    samples = [_sample(data_set, observed, scale) for data_set, observed in aligned]
+    scale = _pooled_deviations(aligned, variables)
+    on_two_values = _two_valued(aligned, variables, known)
+    samples = [_sample(*pair, scale, targets[name], places) for name, pair in zip(data_sets, aligned, strict=True)]
     order = sorted(range(len(samples)), key=lambda given: _content(samples[given]))
-    problem = Problem(tuple(samples[given] for given in order), scale, **model)
-    rows = tuple(data_set.rows for data_set in data_sets.values())
-    return Study(problem, tuple(places), tuple(display_order), tuple(frames), np.argsort(order), rows)
+    standard = known and replace(known, weights=known.weights * scale[:, None] / scale)
+    return Study(
+        problem=Problem(tuple(samples[given] for given in order), scale, knowledge=standard, **model),
+        variables=tuple(variables),
+        display_order=tuple(intake.columns),
+        data_sets=tuple(data_sets),
+        sample_places=np.argsort(order),
+        rows=tuple(data_set.rows for data_set in data_sets.values()),
+        notes=(*on_units, *intake.notes, *on_targets, *on_two_values),
+        known_weights=None if known is None else known.weights,
+        standardised=intake.standardised,
+    )
 
 
-def _pooled_deviations(aligned: list[tuple[DataSet, Ints]], size: int) -> Floats:
-    deviations, freedom = np.zeros((2, len(aligned), size))
+def _pooled_deviations(aligned: list[tuple[DataSet, Ints]], variables: list[str]) -> Floats:
+    deviations, freedom = np.zeros((2, len(aligned), len(variables)))
     for row, (data_set, observed) in enumerate(aligned):
         deviations[row, observed] = data_set.deviations
-        freedom[row, observed] = data_set.rows - 1
+        freedom[row, observed] = (data_set.rows - 1) * (data_set.deviations > 0)
     largest = deviations.max(axis=0)
+    if constant := [variables[place] for place in np.flatnonzero(largest == 0)]:
+        raise InputError(
+            f"Column {listed(constant)} is constant within every data set that has it, so it says nothing about "
+            "any edge. Leave it out with `ignore`."
+        )
     # Sorted, so that not even the rounding of the sum depends on the order of the data sets.
     squares = np.sort(freedom * (deviations / largest) ** 2, axis=0)
     return largest * np.sqrt(squares.sum(axis=0) / freedom.sum(axis=0))
 
 
-def _sample(data_set: DataSet, observed: Ints, scale: Floats) -> Sample:
+def _two_valued(aligned: list[tuple[DataSet, Ints]], variables: list[str], known: Constraints | None) -> list[str]:
+    """A two-valued variable fits a linear model as a cause. As an effect it would fake directions."""
+    rows, graded = np.zeros(len(variables), int), np.zeros(len(variables), bool)
+    for data_set, observed in aligned:
+        rows[observed] += data_set.scores.shape[1] * (data_set.deviations > 0)
+        graded[observed] |= np.array([v not in data_set.two_valued for v in data_set.variables]) & bool(
+            data_set.scores.size
+        )
+    binary = ~graded & (rows >= TWO_VALUED_ROWS)
+    open_to_causes = binary if known is None else binary & known.allowed[~binary].any(axis=0)
+    if refused := [variables[place] for place in np.flatnonzero(open_to_causes)]:
+        raise InputError(
+            f"Column {listed(refused)} has only two values, which a linear model cannot explain as an effect. "
+            "Give it as `adjust` or `by`, or leave it out with `ignore`. If nothing here causes it, say so in "
+            f"`knowledge`: forbidden=[('*', {refused[0]!r})]."
+        )
+    used = listed(variables[place] for place in np.flatnonzero(binary))
+    return [f"Used the two-valued {used} as a cause, as the knowledge allows."] if used else []
+
+
+def _sample(
+    data_set: DataSet, observed: Ints, scale: Floats, declared: Targets, places: Mapping[str, int]
+) -> Sample:
     spread = data_set.deviations / scale[observed]
-    values = np.multiply(data_set.scores.T, spread, order="C")
-    covariance = data_set.correlation * np.outer(spread, spread)
-    return Sample(observed, data_set.rows, covariance, values, data_set.means / scale[observed])
+    targets = declared | dict.fromkeys(data_set.constant, True)
+    return Sample(
+        observed,
+        data_set.worth,
+        covariance=data_set.correlation * np.outer(spread, spread),
+        values=np.multiply(data_set.scores.T, spread, order="C"),
+        mean=None if data_set.means is None else data_set.means / scale[observed],
+        targets=np.array(sorted(places[label] for label in targets), int),
+        severed=np.array(sorted(places[label] for label, hard in targets.items() if hard), int),
+    )
 
 
-def _content(sample: Sample) -> tuple[list[int], float, bytes]:
+def _content(sample: Sample) -> tuple[Any, ...]:
     """A sort key free of names, positions, units and signs. The first row parts equal covariances."""
-    numbers = np.abs(np.vstack([sample.covariance, sample.values[0]]))
-    return sample.observed.tolist(), sample.rows, numbers.round(KEY_DIGITS).tobytes()
+    numbers = np.abs(np.vstack([sample.covariance, sample.values[:1]])).round(KEY_DIGITS).tobytes()
+    means = [] if sample.mean is None else np.abs(sample.mean).round(KEY_DIGITS).tolist()
+    return sample.observed.tolist(), sample.rows, numbers, sample.targets.tolist(), sample.severed.tolist(), means

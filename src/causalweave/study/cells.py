@@ -1,45 +1,63 @@
 """Check one data set's names and cells, and take its numbers."""
 
+import re
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 
 import numpy as np
 import pandas as pd
 
 from causalweave.arrays import Floats
-from causalweave.errors import InputError
+from causalweave.errors import InputError, listed
 
 MIN_ROWS = 3
-NUMERIC_KINDS = "iuf"
+NUMERIC_KINDS = "iufb"
+LABEL_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|date|timestamp)|id[\W_].*|unnamed: \d+|index"
+    r"|(row|subject|patient|participant|sample|record)([\W_]?(id|no|nr|num|number))?)|.*[a-z]I[Dd]"
+)
+# Whole numbers are hardly ever consecutive, or all rising, by chance in this many rows.
+CONSECUTIVE_ROWS, RISING_ROWS = 8, 12
 
 
-def numbers(name: Hashable, frame: pd.DataFrame) -> tuple[list[str], Floats]:
-    """The variables that the data set measured, sorted, and a finite copy of them: (variables, rows).
+def numbers(name: Hashable, frame: pd.DataFrame, insisted: Collection[str] = ()) -> tuple[list[str], Floats]:
+    """The variables that the data set measured, sorted, and a copy of them: (variables, rows), NaN where empty.
 
-    A column without any value is a variable that this data set did not measure.
+    A column without any value is a variable that this data set did not measure. One that is `insisted` on is a
+    variable even if it looks like an identifier.
     """
-    _check_header(name, list(frame.columns))
+    check_header(name, list(frame.columns))
     if len(frame) < MIN_ROWS:
         raise InputError(
             f"Data set {name!r} has {len(frame)} row{'s' * (len(frame) != 1)}, and at least {MIN_ROWS} are "
             "needed. Add rows, or leave the data set out."
         )
+    labels, faults = list(frame.columns), dict[str, str]()
     if all(dtype.kind in NUMERIC_KINDS for dtype in frame.dtypes):  # at once: pandas takes long over each column
-        columns = dict(zip(frame.columns, frame.to_numpy(np.float64, na_value=np.nan).T, strict=True))
+        values = frame.to_numpy(np.float64, na_value=np.nan).T
     else:
-        columns = {label: _column(name, label, frame[label]) for label in frame.columns}
-    measured = {label: values for label, values in columns.items() if _is_measured(name, label, values)}
+        values = np.array([_column(frame[label], label, faults) for label in labels])
+    faults = {label: why for label, why in _identifiers(labels, values).items() if label not in insisted} | faults
+    if faults:
+        first, *others = (label for label in labels if label in faults)
+        also = f" Nor can {listed(others)} be used as {'they are' if len(others) > 1 else 'it is'}." * bool(others)
+        remedy = "Leave it out with `ignore`, or give it as `adjust` or `by` if it names batches or data sets."
+        raise column_error(name, first, f"{faults[first]} {remedy}{also}")
+    for column, row in np.argwhere(np.isinf(values)):
+        raise column_error(
+            name, labels[column], f"row {row + 1} is infinite. Correct the value, or empty the cell."
+        )
+    measured = sorted(np.flatnonzero(~np.isnan(values).all(axis=1)), key=labels.__getitem__)
     if not measured:
         raise InputError(f"Data set {name!r} holds no values. Leave it out.")
-    variables = sorted(measured)
-    return variables, np.array([measured[label] for label in variables])
+    return [labels[place] for place in measured], np.ascontiguousarray(values[measured])
 
 
 def column_error(name: Hashable, column: str, message: str) -> InputError:
     return InputError(f"Data set {name!r}, column {column!r}: {message}")
 
 
-def _check_header(name: Hashable, header: list[str]) -> None:
+def check_header(name: Hashable, header: list[str]) -> None:
     for place, label in enumerate(header, start=1):
         if not label.strip():
             raise InputError(
@@ -50,35 +68,31 @@ def _check_header(name: Hashable, header: list[str]) -> None:
             raise column_error(name, label, f"the name appears {count} times. Rename or remove the duplicates.")
 
 
-def _column(name: Hashable, label: str, cells: pd.Series) -> Floats:
+def _column(cells: pd.Series, label: str, faults: dict[str, str]) -> Floats:
+    """The numbers. If some cell is none, the reason is added to `faults`."""
     if cells.dtype.kind not in NUMERIC_KINDS:
-        # Through text, so that dates and truth values do not pass for numbers.
+        # Through text, so that dates do not pass for numbers.
         text = cells.astype(str).where(cells.notna())
         cells = pd.to_numeric(text, errors="coerce")
         wrong = (cells.isna() & text.notna()).to_numpy()
         if wrong.any():
             row = int(wrong.argmax())
-            raise column_error(
-                name,
-                label,
-                f"row {row + 1} holds the text {text.iloc[row]!r}, not a number. Correct it or remove the "
-                "column; if the column names each row's data set, give it as `by`.",
-            )
+            slip = " Correct that, if the column is a measurement." * bool(cells.notna().any())
+            faults[label] = f"row {row + 1} holds the text {text.iloc[row]!r}, not a number.{slip}"
     return cells.to_numpy(np.float64, na_value=np.nan)
 
 
-def _is_measured(name: Hashable, label: str, values: Floats) -> bool:
-    if np.isfinite(values).all():
-        return True
-    empty = np.isnan(values)
-    if empty.all():
-        return False
-    if np.isinf(values).any():
-        row = np.isinf(values).argmax() + 1
-        raise column_error(name, label, f"row {row} is infinite. Correct the value, or remove the row.")
-    raise column_error(
-        name,
-        label,
-        f"{empty.sum()} of {len(values)} cells are empty, first in row {empty.argmax() + 1}. Remove those "
-        "rows or the column; if the table stacks data sets with different variables, split it with `by`.",
-    )
+def _identifiers(labels: list[str], values: Floats) -> dict[str, str]:
+    """Columns of whole numbers that label the rows, by their name or their pattern."""
+    named, counting, head = [], [], np.nan_to_num(values[:, :RISING_ROWS])
+    for place in np.flatnonzero(~(head - np.trunc(head) != 0).any(axis=1)):
+        column = values[place][np.isfinite(values[place])]
+        if len(column) and (np.trunc(column) == column).all() and np.abs(column).max() < 2**53:
+            consecutive = len(column) >= CONSECUTIVE_ROWS and (np.diff(np.sort(column)) == 1).all()
+            if LABEL_NAME.fullmatch(labels[place].strip()):
+                named.append(labels[place])
+            elif consecutive or (len(column) >= RISING_ROWS and (np.diff(column) > 0).all()):
+                counting.append(labels[place])
+    ranks = len(counting) == len(labels)
+    why = "it looks like an identifier, a date or a row counter (if it is a measurement, name it in `columns`)."
+    return dict.fromkeys(named if ranks else named + counting, why)

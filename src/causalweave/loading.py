@@ -1,0 +1,26 @@
+"""From what the user gave to a study, for `discover` and `check` alike."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from causalweave.errors import InputError
+from causalweave.provenance import paths
+from causalweave.reading import read
+from causalweave.study import Study, assemble, with_summaries_as_tables
+
+
+def load_study(
+    data: Any, by: Hashable | None, rename: Any, **options: Any
+) -> tuple[Study, dict[Hashable, pd.DataFrame]]:
+    """The study, and the tables as they were read. `options` are those of `assemble`."""
+    notes: list[str] = []
+    frames = read(with_summaries_as_tables(data), by, rename=rename, notes=notes)
+    try:
+        study = assemble(frames, paths=dict(zip(frames, paths(data, len(frames)), strict=True)), **options)
+    except InputError as error:
+        # What was skipped, or nearly matched, often explains the error.
+        raise InputError(" ".join([str(error), *notes])) from error.__cause__
+    return replace(study, notes=(*notes, *study.notes)), frames
