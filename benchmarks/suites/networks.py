@@ -5,7 +5,7 @@ import pandas as pd
 import causalweave as cw
 from benchmarks import page
 from benchmarks.bench import Bench
-from benchmarks.public_data import DATA
+from benchmarks.public_data import FOLDER
 from benchmarks.suites.flaws import beside_vote
 
 
@@ -14,8 +14,8 @@ def run(bench: Bench) -> str:
 
 
 def _row(bench: Bench, name: str) -> dict[str, object]:
-    variances = pd.read_csv(DATA / name / "nodes.csv", index_col="variable")["noise_variance"]
-    weights = pd.read_csv(DATA / name / "truth.csv").pivot(index="cause", columns="effect", values="weight")
+    variances = pd.read_csv(FOLDER / name / "nodes.csv", index_col="variable")["noise_variance"]
+    weights = pd.read_csv(FOLDER / name / "truth.csv").pivot(index="cause", columns="effect", values="weight")
     weights = weights.reindex(index=variances.index, columns=variances.index).fillna(0)
     truths = (
         cw.simulate.overlapping_from(weights, variances, len(weights) // 2, weight_spread=0.3, seed=seed)
