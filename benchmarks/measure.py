@@ -13,8 +13,10 @@ from benchmarks.peers import Data
 
 # A child's peak starts at its parent's, so a small process in between starts the one that is measured.
 LAUNCHER = """
-import resource, subprocess, sys
+import resource, subprocess, sys, time
+start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(time.perf_counter() - start)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
 """
 
@@ -40,17 +42,27 @@ def sure_columns(trials: pd.DataFrame) -> dict[str, object]:
     }
 
 
-def seconds(data: Data) -> float:
+def seconds(data: Data, **options: object) -> float:
     start = time.perf_counter()
-    cw.discover(data, progress=False)
+    cw.discover(data, progress=False, **options)
     return time.perf_counter() - start
+
+
+def command(arguments: list, env: dict[str, str] | None = None) -> tuple[float, int]:
+    """A command's seconds, and its peak resident memory in MB."""
+    elapsed, peak = subprocess.check_output([sys.executable, "-c", LAUNCHER, *arguments], env=env).split()
+    return float(elapsed), round(int(peak) / 1e6)
+
+
+def as_files(data: Data, folder: Path) -> list[Path]:
+    folder.mkdir(exist_ok=True)
+    paths = [folder / f"{name}.csv" for name in data]
+    for path, frame in zip(paths, data.values(), strict=True):
+        frame.to_csv(path, index=False)
+    return paths
 
 
 def peak_megabytes(data: Data) -> int:
     """The peak resident memory of `causalweave discover` on the data as files."""
     with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{name}.csv") for name in data]
-        for path, frame in zip(paths, data.values(), strict=True):
-            frame.to_csv(path, index=False)
-        command = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "causalweave", "discover", *paths]
-        return round(int(subprocess.check_output(command)) / 1e6)
+        return command([sys.executable, "-m", "causalweave", "discover", *as_files(data, Path(folder))])[1]
