@@ -3,7 +3,6 @@
 from dowhy import CausalModel
 
 import causalweave as cw
-from causalweave.effects import effect
 from causalweave.exports import causal_diagram
 
 truth = cw.simulate.overlapping(6, 5, rows=2000, noise="strong", hidden_causes=1, seed=0)
@@ -23,4 +22,4 @@ model = CausalModel(table, treatment=cause, outcome=outcome, graph=diagram)
 estimand = model.identify_effect()
 estimate = model.estimate_effect(estimand, method_name="backdoor.linear_regression")
 print(f"DoWhy, adjusting for {estimand.get_backdoor_variables()}: {estimate.value:.3g}")
-print(effect(result, cause, outcome))
+print(result.effect(cause, outcome))

@@ -69,10 +69,9 @@ def test_separate_weights_give_each_data_set_its_own_effect(rated):
     assert figures(effect(result, "a", "c")) == ([8 / 3, 0, 6, 1] if rated else [8 / 3, np.nan, np.nan, np.nan])
 
 
-def test_a_variable_without_causes_in_a_data_set_passes_nothing_on():
-    result = result_of([[graph(ab=1, bc=2)] * 2], data_sets="xy")
-    severed = result.own.probabilities * [[1, 1], [0, 1]]
-    result = replace(result, own=replace(result.own, probabilities=severed))
+def test_a_hard_intervention_cuts_paths_in_its_data_set_alone():
+    result = replace(result_of([[graph(ab=1, bc=2)]], data_sets="xy"), severed={"y": ["b"]})
+    assert effect(result, "a", "c").estimate == pytest.approx(2)
     assert [effect(result, "a", "c", data_set=name).estimate for name in result] == pytest.approx([2, 0])
     assert effect(result, "b", "c", data_set="y").estimate == pytest.approx(2)
 
