@@ -7,6 +7,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
@@ -113,3 +115,27 @@ def test_the_command_and_the_call_make_the_result_again(tmp_path, monkeypatch):
     again = CliRunner().invoke(app, [*shlex.split(words(page, "command"))[1:], "--format", "json"])
     assert [edge["weight"] for edge in json.loads(again.stdout)] == result.edges["weight"].tolist()
     assert all(source["sha256"] in page for source in result.provenance["inputs"])
+
+
+def test_options_that_hold_names_are_quoted_and_differences_are_told(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    for file, weight in [("one.csv", 0.5), ("two.csv", 1.5)]:
+        cause, noise, extra = rng.uniform(1, 4, (3, 300))
+        table = {"old": cause, "b": weight * cause + noise / 2, 'id, "x"': extra}
+        pd.DataFrame(table).to_csv(file, index=False)
+    options = {"rename": {"old": "it's"}, "ignore": ['id, "x"'], "transform": {"b": "arcsinh"}, "method": "em"}
+    plain = cw.discover(["one.csv", "two.csv"], interventions=[{"two": {"it's": "soft"}}], **options)
+    vars(plain).setdefault("deviations", plain.adjacency.sum() * 0 + 1)
+    page = page_of(plain, tmp_path)
+    again = CliRunner().invoke(app, [*shlex.split(words(page, "command"))[1:], "--format", "json"])
+    assert [edge["weight"] for edge in json.loads(again.stdout)] == plain.edges["weight"].tolist()
+    assert len(plain.differences.noise) and "shifted for reasons of their own" in words(page, "differences")
+
+    known = cw.Knowledge(weights={("it's", "b"): 0.25})
+    hard = cw.discover(["one.csv", "two.csv"], interventions={"two": [cw.Hard("it's")]}, knowledge=known, **options)
+    vars(hard).setdefault("deviations", plain.deviations)
+    page, scope = page_of(hard, tmp_path), {}
+    exec(words(page, "call"), scope)
+    assert scope["result"].provenance == hard.provenance
+    assert 'id="command"' not in page

@@ -46,6 +46,7 @@ def write_report(result: Result, path: atomic.PathLike) -> None:
         hidden=[edge for part in content.hidden_edges(result) for edge in part.to_dict("records")],
         unknown_pairs=result.unknown_pairs[:MOST_PAIRS],
         own_weights=_own_weights(result),
+        most_rows=MOST_ROWS,
         most_columns=MOST_COLUMNS,
         call=recipe.python_call(result.provenance),
         command=recipe.shell_command(result.provenance),

@@ -1,6 +1,8 @@
 """The call and the command that make a result again, from its provenance."""
 
+import csv
 import inspect
+import io
 import json
 import shlex
 from typing import Any
@@ -36,14 +38,42 @@ def shell_command(provenance: dict[str, Any]) -> str | None:
     words = [f"./{file}" if file.startswith("-") else file for file in files]
     for name, value in _options(provenance).items():
         flag = "--" + name.replace("_", "-")
-        if name == "method" and isinstance(value, dict):
+        if (texts := _texts(name, value)) is not None:
+            words += [word for text in texts for word in (flag, text)]
+        elif name == "method" and isinstance(value, dict):
             words += [flag, METHOD_NAMES[value["type"]]]
             words += [f"--set={key}={json.dumps(item)}" for key, item in _fields(value).items() if item is not None]
-        elif isinstance(value, dict | list):
-            return None
+        elif value is True:
+            words.append(flag)
         else:
-            words += [flag] if value is True else [flag, str(value)]
+            return None
     return shlex.join(["causalweave", "discover", *words])
+
+
+def _texts(name: str, value: Any) -> list[str] | None:
+    """What follows the option's flag, each time that it is given."""
+    if name in ("columns", "ignore", "adjust"):
+        return [_names(value if isinstance(value, list) else [value])]
+    if name == "rename":
+        return None if any("=" in new for new in value.values()) else [f"{old}={new}" for old, new in value.items()]
+    if name == "transform" and isinstance(value, dict):
+        return [f"{_names([variable])}={kind}" for variable, kind in value.items()]
+    if name == "interventions" and isinstance(value, list):  # as the command line gave them
+        return [text for part in value for text in ([part] if isinstance(part, str) else _targets(part))]
+    return None if isinstance(value, bool | dict | list) else [str(value)]
+
+
+def _targets(interventions: dict[str, dict[str, str]]) -> list[str]:
+    return [
+        f"{data_set}={_names([f'{variable}:{kind}' for variable, kind in targets.items()])}"
+        for data_set, targets in interventions.items()
+    ]
+
+
+def _names(names: list[Any]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(names)
+    return line.getvalue().removesuffix("\r\n")
 
 
 def _files(provenance: dict[str, Any]) -> list[str]:
@@ -63,8 +93,12 @@ def _options(provenance: dict[str, Any]) -> dict[str, Any]:
 
 
 def _source(value: Any) -> str:
-    if not (isinstance(value, dict) and value.get("type") in (*METHOD_NAMES, "Knowledge")):
+    if isinstance(value, list):
+        return f"[{', '.join(map(_source, value))}]"
+    if not isinstance(value, dict):
         return repr(value)
+    if value.get("type") not in causalweave.__all__:
+        return "{" + ", ".join(f"{key!r}: {_source(item)}" for key, item in value.items()) + "}"
     fields = _fields(value)
     if isinstance(fields.get("weights"), dict):  # JSON has no pairs as keys, so provenance joins them
         fields["weights"] = {tuple(pair.split(" -> ")): weight for pair, weight in fields["weights"].items()}
