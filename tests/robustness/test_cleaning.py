@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import causalweave as cw
-from causalweave.estimate import Edges, Estimate
+from causalweave.estimate import Draws, Edges, Estimate
 from causalweave.robustness.cleaning import cleaned
 from causalweave.robustness.doubt import doubted
 from causalweave.study import assemble
@@ -88,10 +88,12 @@ def certain(size, **weights):
 
 def test_a_direction_is_doubted_only_if_its_noise_depends_on_the_cause():
     cause, noise = np.random.default_rng(0).uniform(-2, 2, (2, 2000))
-    estimate = certain(2, ab=0.7)
+    draws = Draws(np.array([0]), np.array([1]), np.full((400, 1, 1), 0.7, np.float32))
+    estimate = replace(certain(2, ab=0.7), draws=draws)
     assert doubted(problem_of(pd.DataFrame({"a": cause, "b": cause + noise})), estimate) is estimate
     fanned = doubted(problem_of(pd.DataFrame({"a": cause, "b": cause + noise * np.exp(cause / 2)})), estimate)
     assert fanned.edges.probabilities == pytest.approx(np.array([[0, 0.5], [0.5, 0]]), abs=0.02)
+    assert (fanned.draws.weights != 0).mean(axis=(0, 1)) == pytest.approx([0.5, 0.5], abs=0.08)
 
 
 def test_a_faint_edge_beside_a_bend_is_doubted():

@@ -16,8 +16,8 @@ from causalweave.problem import Problem, Run
 
 PASSES = 2
 COOLING = np.geomspace(3, 1, 4 * PASSES).reshape(-1, PASSES).tolist()
-# The log Bayes factor that separate weights need. The margin is for misfit that a wrong graph leaves.
-SEPARATE_EARNED = 6.0
+# The log Bayes factor that separate weights need. It grows with the graph, as does the misfit of its wrong parts.
+SEPARATE_EARNED = 5.0
 
 
 def estimate(problem: Problem, run: Run) -> Estimate:
@@ -31,10 +31,7 @@ def estimate(problem: Problem, run: Run) -> Estimate:
     with workers(run.n_jobs, clock) as parallel:
         _search(population, COOLING[:-1], parallel, clock, run)
         if problem.weights == "auto" and several:
-            separate, evidence = with_separate_weights(population.model, population.refitted())
-            if evidence > SEPARATE_EARNED:
-                population.model = separate
-                _search(population, COOLING[:-1], parallel, clock, run)
+            evidence = _choose_weights(population, parallel, clock, run)
         _search(population, COOLING[-1:], parallel, clock, run)
         while not tally.count or not (tally.finished or clock.expired):
             run.report("sampling", tally.progress)
@@ -43,6 +40,21 @@ def estimate(problem: Problem, run: Run) -> Estimate:
             rounds.append([Weighted.of(population.model, s) for found in findings for s in found.snapshots])
     graphs = [graph for kept in rounds[tally.count // 4 :] for graph in kept]
     return replace(_average(population, graphs, tally, clock, run), evidence_for_separate=evidence)
+
+
+def _choose_weights(population: Population, parallel: Mapper, clock: Clock, run: Run) -> float:
+    """Go over to separate weights if they win now, and again on the graphs of a second search. Returns their lead."""
+    shared, needed = population.model, SEPARATE_EARNED + population.model.size / 5
+    separate, evidence = with_separate_weights(shared, population.refitted())
+    if evidence > needed and not clock.expired:
+        population.model = separate
+        _search(population, COOLING[:-1], parallel, clock, run)
+        separate = population.model
+        population.model = shared = separate.with_priors(replace(separate.priors, spread_variance=0.0))
+        evidence = with_separate_weights(shared, population.refitted())[1]
+    if evidence > needed:
+        population.model = shared.with_priors(separate.priors)
+    return evidence
 
 
 def _search(population: Population, rounds: list[list[float]], parallel: Mapper, clock: Clock, run: Run) -> None:

@@ -11,6 +11,8 @@ from causalweave.marginal.model import Model
 from causalweave.marginal.snapshot import Snapshot, take_snapshot
 
 NORMAL_95 = 1.96
+# Laplace's standard errors come out about this much too small where variables are unmeasured.
+WIDENING = 1.1
 DRAWS = 400
 FIRST_GAPS = 0.1
 
@@ -30,12 +32,12 @@ class Weighted:
         size, posterior, parameters = model.size, snapshot.posterior, snapshot.fit.parameters
         causes, effects = snapshot.laplace.slots[size:].T
         values, vectors = np.linalg.eigh(posterior.covariance[size:, size:])
-        root, shared = vectors * np.sqrt(values.clip(0)) @ vectors.T, parameters[-1, causes, effects]
+        root, shared = WIDENING * vectors * np.sqrt(values.clip(0)) @ vectors.T, parameters[-1, causes, effects]
         if not model.whole.separate:
             return cls(causes, effects, shared[None], root[None], np.zeros((1, len(causes))))
         real = len(model.problem.samples)
         loadings = (np.eye(len(causes)) - posterior.dependence[:real, size:, size:]) @ root
-        own = (posterior.total_variances[:real, size:] - (loadings**2).sum(axis=2)).clip(0)
+        own = (WIDENING**2 * posterior.total_variances[:real, size:] - (loadings**2).sum(axis=2)).clip(0)
         return cls(causes, effects, shared + parameters[:real, causes, effects], loadings, own)
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from causalweave.arrays import Bools, Floats
-from causalweave.estimate import Edges, Estimate
+from causalweave.estimate import Draws, Edges, Estimate
 from causalweave.inference.mean_shifts import mean_shifts
 from causalweave.problem import Problem
 from causalweave.robustness.misfit import misfit
@@ -84,7 +84,19 @@ def _with_probabilities(estimate: Estimate, after: Floats) -> Estimate:
     if separate:
         probabilities = separate.edges.probabilities * kept[separate.causes, separate.effects]
         separate = replace(separate, edges=replace(separate.edges, probabilities=probabilities))
-    if draws:
-        chances = np.random.default_rng(0).random((len(draws.weights), 1, len(draws.causes)))
-        draws = replace(draws, weights=draws.weights * (chances < kept[draws.causes, draws.effects]))
+    draws = draws and _redrawn(draws, old.probabilities, after)
     return replace(estimate, edges=Edges(after, weights, low, high), separate=separate, draws=draws)
+
+
+def _redrawn(draws: Draws, before: Floats, after: Floats) -> Draws:
+    """Drop or turn each edge in as many of the draws as its probability has moved."""
+    edges, size = (draws.causes, draws.effects), len(before)
+    lost = ((before - after)[edges] / before[edges].clip(1e-9)).clip(0)
+    turned = np.minimum((after - before).T[edges] / before[edges].clip(1e-9), lost).clip(0)
+    chances = np.random.default_rng(0).random((len(draws.weights), 1, len(lost)))
+    codes, opposite = draws.causes * size + draws.effects, (draws.effects * size + draws.causes)[turned > 0]
+    union = np.union1d(codes, opposite)
+    weights = np.zeros((*draws.weights.shape[:2], len(union)), np.float32)
+    weights[..., np.searchsorted(union, codes)] = draws.weights * (chances >= lost)
+    weights[..., np.searchsorted(union, opposite)] += (draws.weights * (chances < turned))[..., turned > 0]
+    return Draws(union // size, union % size, weights)
