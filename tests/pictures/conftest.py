@@ -34,9 +34,7 @@ def build(names, edges, units=1.0, unknown=(), hidden=(), own=None, panels=None,
             *pairs, edges_of(np.tile(probabilities[pairs], (2, 1)), np.outer(factors, weights[pairs]))
         )
     parts = {"rated": rated, "separate": separate, "hidden": edges_of(children, children / 2)}
-    result = label(study, Estimate(edges_of(probabilities, weights), open_pairs > 0, True, False, **parts))
-    vars(result).setdefault("deviations", pd.Series(study.problem.scale, study.variables))
-    return result
+    return label(study, Estimate(edges_of(probabilities, weights), open_pairs > 0, True, False, **parts))
 
 
 @pytest.fixture

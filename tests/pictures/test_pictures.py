@@ -105,7 +105,6 @@ def test_one_data_set_is_drawn_with_its_own_weights(made):
     result = made(list("ab"), {(0, 1): (1, 0.5)}, own=[1, -1])
     for name, colour in zip(result, [BLUE, VERMILION], strict=True):
         graph = result[name]
-        vars(graph).setdefault("deviations", result.deviations)
         assert marks(graph, "edge", Curve)["a → b"][0].colour == colour
         assert pictures.plot(graph, "weights").axes[0].lines[-1].get_xdata() == pytest.approx(
             [0.5 if colour == BLUE else -0.5]

@@ -107,7 +107,6 @@ def test_the_command_and_the_call_make_the_result_again(tmp_path, monkeypatch):
     for file, frame in zip(files, cw.simulate.cohorts(5, 2, 50).data.values(), strict=True):
         frame.to_csv(file, index=False)
     result = cw.discover(files, method=cw.GroupLasso(penalty=0.2), bootstrap=3, seed=7, n_jobs=1)
-    vars(result).setdefault("deviations", result.adjacency.sum() * 0 + 1)
     page, scope = page_of(result, Path()), {}
 
     exec(words(page, "call"), scope)
@@ -126,7 +125,6 @@ def test_options_that_hold_names_are_quoted_and_differences_are_told(tmp_path, m
         pd.DataFrame(table).to_csv(file, index=False)
     options = {"rename": {"old": "it's"}, "ignore": ['id, "x"'], "transform": {"b": "arcsinh"}, "method": "em"}
     plain = cw.discover(["one.csv", "two.csv"], interventions=[{"two": {"it's": "soft"}}], **options)
-    vars(plain).setdefault("deviations", plain.adjacency.sum() * 0 + 1)
     page = page_of(plain, tmp_path)
     again = CliRunner().invoke(app, [*shlex.split(words(page, "command"))[1:], "--format", "json"])
     assert [edge["weight"] for edge in json.loads(again.stdout)] == plain.edges["weight"].tolist()
@@ -134,7 +132,6 @@ def test_options_that_hold_names_are_quoted_and_differences_are_told(tmp_path, m
 
     known = cw.Knowledge(weights={("it's", "b"): 0.25})
     hard = cw.discover(["one.csv", "two.csv"], interventions={"two": [cw.Hard("it's")]}, knowledge=known, **options)
-    vars(hard).setdefault("deviations", plain.deviations)
     page, scope = page_of(hard, tmp_path), {}
     exec(words(page, "call"), scope)
     assert scope["result"].provenance == hard.provenance

@@ -1,8 +1,4 @@
-"""Pictures of a result. The graph is laid out once, as marks, which both SVG and matplotlib then draw.
-
-Line widths must not depend on units, so every Graph needs `deviations`: a Series of each variable's standard
-deviation, `pd.Series(study.problem.scale, study.variables)`.
-"""
+"""Pictures of a result. The graph is laid out once, as marks, which both SVG and matplotlib then draw."""
 
 from typing import TYPE_CHECKING
 

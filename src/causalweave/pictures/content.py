@@ -11,7 +11,7 @@ FAINTEST = 0.05  # the least probable link that the page's slider can bring up
 
 def standardised(graph: Graph, edges: pd.DataFrame) -> pd.DataFrame:
     """With `weight`, `low` and `high` in standard deviations of the effect per standard deviation of the cause."""
-    deviations: pd.Series = graph.deviations  # type: ignore[attr-defined]
+    deviations = graph.deviations
     # A hidden cause has unit variance.
     units = deviations.reindex(edges["cause"], fill_value=1).to_numpy() / deviations[edges["effect"]].to_numpy()
     return edges.assign(**{column: edges[column] * units for column in ("weight", "low", "high")})
