@@ -8,6 +8,7 @@ from benchmarks.bench import Bench
 from benchmarks.cdmini_methods import METHODS, adjacency
 
 SETTINGS = ["variables", "measured", "rows"]
+SEEDS = {4: 30, 6: 30, 8: 15, 10: 30, 20: 4}  # by the number of variables
 PANELS = {
     "rows": [(6, 4, rows) for rows in (200, 500, 1000, 2000)],
     "measured": [(6, measured, 1000) for measured in (3, 4, 5, 6)],
@@ -34,7 +35,7 @@ def run(bench: Bench) -> str:
 
 def _trials(bench: Bench, variables: int, measured: int, rows: int) -> pd.DataFrame:
     trials = []
-    for seed in bench.seeds(30 if variables < 20 else 10, f"{variables}, {measured}, {rows}"):
+    for seed in bench.seeds(SEEDS[variables], f"{variables}, {measured}, {rows}"):
         truth = cw.simulate.overlapping(variables, measured, rows=rows, seed=seed)
         trials.append({method: cw.metrics.f1(adjacency(bench, method, truth.data), truth) for method in METHODS})
     return pd.DataFrame(trials).assign(variables=variables, measured=measured, rows=rows)
