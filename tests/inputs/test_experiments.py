@@ -166,6 +166,11 @@ def test_differences_name_the_edge_that_differs():
     assert result.differences.noise.empty
 
 
+def test_a_different_weight_is_not_taken_for_a_shift():
+    data = {k: chain(k, shift=5, second=weight) for k, weight in enumerate([0.2, 0.8, 0.8])}
+    assert cw.discover(data, weights="separate", n_jobs=1).differences.noise.empty
+
+
 @pytest.mark.parametrize(("data_sets", "rows"), [(2, 12), (8, 12), (3, 300)])
 def test_alike_data_sets_show_no_differences(data_sets, rows):
     alarms = 0

@@ -51,7 +51,9 @@ def differences(study: Study, causes: Ints, effects: Ints, weights: Floats, plai
     visible = [panel & (abs(graph).T @ ~panel == 0) for panel, graph in zip(study.panels, graphs, strict=True)]
     tested = np.array(visible)[:, effects] & study.panels[:, causes] & ~study.severed[:, effects] & plain[effects]
     fits = [_slopes(*own, causes, effects) for own in zip(study.samples, graphs, tested, strict=True)]
-    return Differences(_edges(study, causes, effects, *np.swapaxes(fits, 0, 1)), _noise(study, graphs, visible))
+    edges, differing = _edges(study, causes, effects, *np.swapaxes(fits, 0, 1))
+    varying = [csr_array((own * differing, (causes, effects)), shape=(size, size)) for own in weights]
+    return Differences(edges, _noise(study, graphs, varying, visible))
 
 
 def _slopes(sample: Sample, graph: csr_array, tested: Bools, causes: Ints, effects: Ints) -> Floats:
@@ -77,8 +79,8 @@ def _slopes(sample: Sample, graph: csr_array, tested: Bools, causes: Ints, effec
 
 def _edges(
     study: Study, causes: Ints, effects: Ints, slopes: Floats, precisions: Floats, freedom: Floats
-) -> pd.DataFrame:
-    """Cochran's Q, with each term turned from Student's scale to the normal one."""
+) -> tuple[pd.DataFrame, Bools]:
+    """The table, and which edges are in it: by Cochran's Q, each term taken from Student's scale to the normal."""
     tested = precisions > 0
     centre = (precisions * slopes).sum(axis=0) / np.maximum(precisions.sum(axis=0), 1e-300)
     terms = (freedom - 0.5) * np.log1p(precisions * (slopes - centre) ** 2 / np.maximum(freedom, 1))
@@ -91,10 +93,11 @@ def _edges(
     large = np.ptp(extremes, axis=0) > LEAST_RANGE * np.abs(extremes).max(axis=0)
     names, sets, scale = np.array(study.variables, object), _names(study), study.problem.scale
     columns = [names[causes], names[effects], *extremes * (scale[effects] / scale[causes]), *sets[ends], chances]
-    return _table(EDGE_COLUMNS, columns, compared & large & (chances < FALSE_ALARMS), np.ptp(extremes, axis=0))
+    differing = compared & large & (chances < FALSE_ALARMS)
+    return _table(EDGE_COLUMNS, columns, differing, np.ptp(extremes, axis=0)), differing
 
 
-def _noise(study: Study, graphs: list[csr_array], visible: list[Bools]) -> pd.DataFrame:
+def _noise(study: Study, graphs: list[csr_array], varying: list[csr_array], visible: list[Bools]) -> pd.DataFrame:
     """Each data set's noise against the median of those not acted on; of two, each against the other."""
     shape, samples = study.panels.shape, study.samples
     means, declared = np.full(shape, np.nan), np.zeros(shape, bool)
@@ -103,8 +106,8 @@ def _noise(study: Study, graphs: list[csr_array], visible: list[Bools]) -> pd.Da
             np.nan if sample.mean is None else sample.mean,
             True,
         )
-    # Measured from the causes' usual values, so that a difference in weights is not taken for a shift.
-    means -= _median(means)
+    centre = _median(means)
+    means -= centre
     moments = [_moments(*own) for own in zip(samples, graphs, means, strict=True)]
     level, variance, freedom, tails, leverage = np.swapaxes(moments, 0, 1)
     seen = np.array(visible) & (freedom >= LEAST_FREEDOM)
@@ -121,6 +124,9 @@ def _noise(study: Study, graphs: list[csr_array], visible: list[Bools]) -> pd.Da
     shift, ratio = (level - typical(level)) / np.sqrt(base), variance / base
     chance = leverage / freedom.clip(1)
     error = ratio * chance + typical(chance) * np.where(peers > 1, np.pi / 2 / peers.clip(1), 1)
+    # Where weights differ, a shift depends on whether causes are measured from zero or from their usual values.
+    origin = np.array([own.T @ np.nan_to_num(centre) for own in varying])
+    error += (origin - typical(origin)) ** 2 / base
     by_mean = np.where(np.abs(shift) > LEAST_SHIFT, _two_sided(shift**2 / error, freedom), 1)
     # Paulson's normal approximation to a ratio of variances, with heavy tails counting as fewer rows.
     own = (kurtosis - 1) / 9 / freedom.clip(1)

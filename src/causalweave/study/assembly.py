@@ -21,6 +21,7 @@ from causalweave.study.preparation import Preparation
 from causalweave.study.units import in_common_units
 
 KEY_DIGITS = 6  # coarser than the rounding that a change of units brings
+KEY_ROWS = 64  # of a covariance; all of a wide one would be slow
 TWO_VALUED_ROWS = 10  # in fewer, a count can have two values by chance
 
 
@@ -161,6 +162,6 @@ def _sample(
 
 def _content(sample: Sample) -> tuple[Any, ...]:
     """A sort key free of names, positions, units and signs. The first row parts equal covariances."""
-    numbers = np.abs(np.vstack([sample.covariance, sample.values[:1]])).round(KEY_DIGITS).tobytes()
+    numbers = np.abs(np.vstack([sample.covariance[:KEY_ROWS], sample.values[:1]])).round(KEY_DIGITS).tobytes()
     means = [] if sample.mean is None else np.abs(sample.mean).round(KEY_DIGITS).tolist()
     return sample.observed.tolist(), sample.rows, numbers, sample.targets.tolist(), sample.severed.tolist(), means
