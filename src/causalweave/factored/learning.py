@@ -18,8 +18,9 @@ from causalweave.inference.graph_prior import log_prior_by_edges
 MOST_FAMILIES = 128  # plenty for a handful of numbers
 PROBE, LONGEST_STEP = 0.4, 2.0
 GAUSSIAN = np.zeros((2, 2))
-# The log Bayes factor that shapes need before they may orient edges: noise may simply be Gaussian.
-SHAPE_EARNED = 5.0
+# The log Bayes factor that shapes or shifts need before they may orient edges: noise may simply be Gaussian
+# and the same everywhere.
+EARNED = 5.0
 LEAST_SHAPE = 1e-6
 
 
@@ -102,6 +103,15 @@ def learn(data: Data, lesson: tuple[Priors, Ints]) -> Priors:
     return priors._replace(shape_variance=_shape_variance(data, priors, fit, effects, sets))
 
 
+def without_chance_shifts(data: Data, priors: Priors, graphs: Ints) -> Priors:
+    """With shared weights, differences between the data sets' noise may orient edges only if they are clear."""
+    if priors.kind != SHARED or priors.equal_variance or len(data.rows) == 1:
+        return priors
+    steady = priors._replace(steadiness=STEADINESS.high)
+    gain = log_posteriors(data, priors, graphs).max() - log_posteriors(data, steady, graphs).max()
+    return priors if gain > EARNED else steady
+
+
 def _survey_graphs(data: Data, priors: Priors, graphs: Ints) -> Survey:
     count, size, words = graphs.shape
     gaussian, effects = priors._replace(shape_variance=GAUSSIAN), np.tile(np.arange(size), count)
@@ -154,4 +164,4 @@ def _shape_variance(data: Data, priors: Priors, fit: Fit, effects: Ints, sets: I
     evidence = np.mean(shape_evidence(shapes.transpose(1, 2, 0), data.value_starts, variance)) + shape_constant(
         rows, variance
     )
-    return variance if len(data.response) * evidence > SHAPE_EARNED else GAUSSIAN
+    return variance if len(data.response) * evidence > EARNED else GAUSSIAN

@@ -12,7 +12,7 @@ from causalweave.factored.chain import Chain, advance
 from causalweave.factored.common_means import may_share_means, with_common_means
 from causalweave.factored.curves import first_curves, learn_curves
 from causalweave.factored.data import REQUIRED, Data, lay_out
-from causalweave.factored.learning import learn, log_posteriors, noise_levels
+from causalweave.factored.learning import learn, log_posteriors, noise_levels, without_chance_shifts
 from causalweave.factored.priors import SHARED, UNRELATED, Priors
 from causalweave.factored.race import Race
 from causalweave.factored.recombination import recombined
@@ -77,7 +77,7 @@ def search(problem: Problem, run: Run, parallel: Mapper, clock: Clock) -> Found:
         if clock.expired or calm == CALM_ROUNDS:
             break
     chains += [replace(chain, rng=chain.rng.spawn(1)[0]) for chain in chains[: CHAINS - len(chains)]]
-    return Found(data, race.leader, chains, race.evidence_for_separate)
+    return Found(data, without_chance_shifts(data, race.leader, graphs), chains, race.evidence_for_separate)
 
 
 def _refined(
