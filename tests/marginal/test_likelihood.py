@@ -4,8 +4,8 @@ import pytest
 
 import causalweave as cw
 from causalweave.inference.linalg import padded
+from causalweave.marginal.cutting import cut, within
 from causalweave.marginal.likelihood import blank_fit, log_likelihood, room_for
-from causalweave.marginal.window import cells, cut
 
 
 @numba.njit
@@ -71,10 +71,10 @@ def test_a_window_scores_a_change_exactly_as_the_whole_model_does(model_of, seed
     free = rng.permutation(14)[:5]
     after = before.copy()
     after[:, :, free] += rng.normal(0, 0.2, after[:, :, free].shape)
-    window, span = cut(model.data, model.whole, graph, before, free)
+    window, span = cut(model.whole, graph, before, free)
     for m in range(3):
         old, new = (
-            evaluate(window, graph[np.ix_(span, free)], p[cells(span, free)], m)[0] for p in (before, after)
+            evaluate(window, graph[np.ix_(span, free)], within(p, span, free), m)[0] for p in (before, after)
         )
         assert new - old == pytest.approx(
             textbook(model.data, graph, after, m) - textbook(model.data, graph, before, m)

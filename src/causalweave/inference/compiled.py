@@ -37,6 +37,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
 
 
+def inlined(function: Function) -> Function:
+    """Compile a small function as part of each caller, which spares compiling what it calls once more."""
+    return cast(Function, register_jitable(inline="always")(function))
+
+
 def is_loaded(function: Any) -> bool:
     """Whether a compiled function is ready to run at once."""
     return bool(function.signatures)

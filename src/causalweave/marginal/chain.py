@@ -1,13 +1,16 @@
 """One chain's round: it walks window after window, and refits the whole graph after each pass."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.inference.chains import Clock
 from causalweave.inference.graph_prior import log_prior_by_edges
 from causalweave.marginal.confounders import align
+from causalweave.marginal.cutting import cut, rows_of, within
 from causalweave.marginal.guide import Findings, Guide
 from causalweave.marginal.likelihood import blank_fit, room_for
 from causalweave.marginal.memory import KEY_BITS, edge_codes
@@ -17,7 +20,6 @@ from causalweave.marginal.neighbourhoods import WINDOW, choose_windows
 from causalweave.marginal.rules import rules_for
 from causalweave.marginal.snapshot import take_snapshot
 from causalweave.marginal.walk import Plan, walk
-from causalweave.marginal.window import cells, cut
 
 STEPS_PER_PAIR = 24
 # Up to this size one window holds everything, so scores are exact and stay in memory from pass to pass.
@@ -60,21 +62,20 @@ def _visit(model: Model, guide: Guide, chain: Chain, free: Ints, temperature: fl
     if len(free) == size:
         window, span, salt = model.whole, free, model.salt
     else:
-        window, span = cut(model.data, model.whole, chain.graph, chain.parameters, free)
+        window, span = cut(model.whole, chain.graph, chain.parameters, free)
         salt = int(chain.rng.integers(KEY_BITS))
-    edges, own = (span[:, None], free), cells(span, free)
-    graph, start = chain.graph[edges], chain.parameters[own]
+    graph, start = chain.graph[span[:, None], free], within(chain.parameters, span, free)
     rules = rules_for(model, chain.graph, free)
     chain.graph[inside] = False
     outside_codes = edge_codes(size) * chain.graph
     plan = Plan(
         steps=STEPS_PER_PAIR * len(free) ** 2,
         temperature=temperature,
-        log_prior=log_prior_by_edges(size)[chain.graph.sum() :],
-        effort=np.ascontiguousarray(guide.effort[inside]),
-        archive=np.ascontiguousarray(guide.archive[inside]),
-        codes=edge_codes(size)[inside],
-        surroundings=(outside_codes.sum(axis=0) + outside_codes.sum(axis=1))[free],
+        log_prior=log_prior_by_edges(size)[np.count_nonzero(chain.graph) :],
+        effort=_among(guide.effort, free),
+        archive=_among(guide.archive, free),
+        codes=_among(edge_codes(size), free),
+        surroundings=(outside_codes + outside_codes.T)[free].sum(axis=1),
         salt=salt,
         memory=found.memory,
         record=np.zeros((2, MOVES, len(free), len(free))),
@@ -86,5 +87,9 @@ def _visit(model: Model, guide: Guide, chain: Chain, free: Ints, temperature: fl
     found.held += chain.graph
     found.held[inside] += plan.held
     found.record[inside] += plan.record
-    chain.graph[edges] = graph
-    chain.parameters[own] = parameters
+    chain.graph[span[:, None], free] = graph
+    chain.parameters[:, rows_of(span)[:, None], free] = parameters
+
+
+def _among(by_pair: NDArray[Any], free: Ints) -> NDArray[Any]:
+    return by_pair.take(free, axis=-2).take(free, axis=-1)

@@ -43,7 +43,7 @@ def estimate(problem: Problem, run: Run) -> Estimate:
 
 
 def _choose_weights(population: Population, parallel: Mapper, clock: Clock, run: Run) -> float:
-    """Go over to separate weights if they win now, and again on the graphs of a second search. Returns their lead."""
+    """Go over to separate weights if they win now, and again after a second search. Returns their lead."""
     shared, needed = population.model, SEPARATE_EARNED + population.model.size / 5
     separate, evidence = with_separate_weights(shared, population.refitted())
     if evidence > needed and not clock.expired:

@@ -1,8 +1,11 @@
 """Choosing which variables to put in a window together."""
 
+import math
+
 import numpy as np
 
 from causalweave.arrays import Floats, Ints
+from causalweave.inference.compiled import compiled
 from causalweave.marginal.data import Data
 from causalweave.marginal.guide import Guide
 from causalweave.marginal.model import Model
@@ -24,19 +27,28 @@ def choose_windows(model: Model, guide: Guide, snapshot: Snapshot, rng: np.rando
     affinity[model.problem.size :] += CONFOUNDER_PULL
     affinity = affinity + affinity.T
     need = SETTLED_NEED + (guide.dispute + guide.dispute.T + missing + missing.T).max(axis=0)
-    windows: list[Ints] = []
-    visits = np.zeros(size)
-    for _ in range(int(np.ceil(VISITS_EACH * size / WINDOW))):
-        member = np.argmin((visits + rng.random(size)) / need)
-        pull, members = np.zeros(size), []
-        for waits in rng.exponential(size=(WINDOW, size)):
-            members.append(member)
-            pull += affinity[member]
-            pull[member] = -np.inf
-            member = np.argmax(pull / waits)
-        visits[members] += 1
-        windows.append(np.array(members))
-    return windows
+    windows = np.zeros((int(np.ceil(VISITS_EACH * size / WINDOW)), WINDOW), int)
+    grow(affinity, need, windows, rng)
+    return list(windows)
+
+
+@compiled
+def grow(affinity: Floats, need: Floats, windows: Ints, rng: np.random.Generator) -> None:
+    """Start each window at the most neglected variable, and add others in proportion to their pull."""
+    visits = np.zeros(len(need))
+    for window in windows:
+        pull = np.zeros(len(need))
+        for place in range(len(window)):
+            best = -np.inf
+            for variable in range(len(need)):
+                luck = rng.random()
+                claim = pull[variable] / -math.log(luck) if place else need[variable] / (visits[variable] + luck)
+                if claim > best:
+                    best, window[place] = claim, variable
+            visits[window[place]] += 1
+            pull[window[place]] = -np.inf
+            for variable in range(len(need)):
+                pull[variable] += affinity[window[place], variable]
 
 
 def _edge_scores(data: Data, snapshot: Snapshot) -> Floats:

@@ -6,9 +6,10 @@ import numpy as np
 
 from causalweave.inference.chains import Clock, Mapper, chain_generators
 from causalweave.inference.compiled import is_loaded
-from causalweave.marginal.chain import Chain, advance
+from causalweave.marginal.chain import WHOLE, Chain, advance
 from causalweave.marginal.guide import Findings, Guide
 from causalweave.marginal.model import Model
+from causalweave.marginal.neighbourhoods import grow
 from causalweave.marginal.snapshot import Snapshot, take_snapshot
 from causalweave.marginal.walk import walk
 
@@ -17,7 +18,7 @@ class Population:
     def __init__(self, model: Model, seed: int) -> None:
         self.model, self.guide = model, Guide.blank(model.size)
         self.chains = [self._new_chain(rng) for rng in chain_generators(seed)]
-        if not is_loaded(walk):
+        if not is_loaded(walk) or (model.size > WHOLE and not is_loaded(grow)):
             # A throwaway visit compiles on this thread, where Ctrl-C works and no time limit runs yet.
             advance(model, self.guide, [1.0], Clock(0.0), self._new_chain(np.random.default_rng(0)))
 

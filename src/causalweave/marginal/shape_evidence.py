@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.inference.compiled import compiled
+from causalweave.inference.compiled import compiled, inlined
 from causalweave.inference.linalg import padded, sandwich
 from causalweave.inference.pooling import pool
 from causalweave.inference.shape import EVEN, ODD, shape_correlation, shape_statistics
@@ -37,7 +37,8 @@ def shape_information(window: Window, fit: Fit) -> Floats:
                 continue
             reach[a, ODD], reach[a, EVEN] = share * math.sqrt(share), share * share
             reach[a, 2] = 1 / math.sqrt(covariance[a, a])
-            noise[:] = 0.0
+            for row in range(len(noise)):
+                noise[row] = 0.0
             for column in range(span):
                 factor = np.float32(fit.directions[m, a, column] * reach[a, 2])
                 if factor != 0.0:
@@ -76,7 +77,7 @@ def shape_evidence(blocks: Floats, variance: Floats) -> tuple[float, Floats]:
     return total, pooled
 
 
-@compiled
+@inlined
 def shape_score(window: Window, fit: Fit) -> float:
     if not window.shape_variance[0, 0]:
         return 0.0

@@ -1,4 +1,4 @@
-"""A few variables cut out of the model, with all the others summarised exactly.
+"""The variables that a chain works on, with all the others summarised exactly.
 
 While the other variables' equations stay fixed, the likelihood of the window's equations needs only matrices
 of the window's size. So a move costs the same whether the graph has ten variables or a hundred.
@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
-from causalweave.inference.compiled import compiled
-from causalweave.inference.linalg import padded, sweep
+from causalweave.inference.linalg import padded
 from causalweave.marginal.data import Data
 from causalweave.marginal.priors import Priors
 
@@ -64,61 +63,7 @@ def whole_window(data: Data, priors: Priors, centre: Floats, variance: Floats) -
     )
 
 
-def cut(data: Data, whole: Window, graph: Bools, parameters: Floats, free: Ints) -> tuple[Window, Ints]:
-    """The window on the variables `free`, and the variables that it spans."""
-    outside = np.ones(len(graph), bool)
-    outside[free] = False
-    span = np.concatenate([free, np.flatnonzero(outside & graph[:, free].any(axis=1))])
-    equations, precisions = data.equations(graph, parameters)
-    sources, given, alone = _marginalise(
-        equations * (precisions * outside)[:, None] @ equations.mT, data.hidden, span
-    )
-    messages = np.empty((len(span), data.value_starts[-1]), np.float32)
-    for m, source in enumerate(sources.astype(np.float32)):
-        rows = slice(*data.value_starts[m : m + 2])
-        np.matmul(source, data.values[:, rows], out=messages[:, rows])
-    own = cells(span, free)
-    window = whole._replace(
-        hidden=data.hidden.take(span, axis=1),
-        obeys=data.obeys.take(free, axis=1),
-        moments=_pad(sources @ data.covariances @ sources.mT),
-        precision_given=given,
-        precision_alone=alone,
-        centre=np.ascontiguousarray(whole.centre[own]),
-        variance=np.ascontiguousarray(whole.variance[own]),
-        messages=messages,
-        message_moments=_pad(sources @ data.value_covariances @ sources.mT),
-    )
-    return window, span
-
-
-def cells(span: Ints, free: Ints) -> tuple[slice, Ints, Ints]:
-    """Where a window's parameters lie among those of the whole model."""
-    return slice(None), np.concatenate([span, [-1]])[:, None], free
-
-
 def _pad(matrices: Floats) -> Floats:
     result = np.zeros((*matrices.shape[:-1], padded(matrices.shape[-1])))
     result[..., : matrices.shape[-1]] = matrices
     return result
-
-
-def _marginalise(precisions: Floats, hidden: Bools, span: Ints) -> tuple[Floats, Floats, Floats]:
-    """The map from a row to its message, and the window's two precisions."""
-    beyond = np.ones(hidden.shape[1], bool)
-    beyond[span] = False
-    swept = _pad(precisions)
-    _sweep_each(swept, hidden & beyond)
-    rows, hidden_here = swept[:, span, : len(beyond)], hidden[:, span, None]
-    sources = np.where(hidden_here, -rows * ~hidden[:, None, :], np.eye(len(beyond))[span])
-    given = rows[:, :, span] * (hidden_here & hidden_here.mT)
-    _sweep_each(swept, ~hidden & beyond)
-    return sources, _pad(given), _pad(swept[:, span[:, None], span])
-
-
-@compiled
-def _sweep_each(matrices: Floats, pivots: Bools) -> None:
-    for m in range(len(matrices)):
-        for pivot in range(pivots.shape[1]):
-            if pivots[m, pivot]:
-                sweep(matrices[m], pivots.shape[1], range(pivot, pivot + 1))
