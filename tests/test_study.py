@@ -65,6 +65,8 @@ def test_the_problem_does_not_depend_on_units_names_or_order(measured, columns, 
         (noise().assign(n=np.arange(50)[::-1]), "column 'n': it looks like an identifier.*`ignore`"),
         (noise().assign(n=np.arange(50) ** 2), "column 'n': it looks like an identifier"),
         (noise().assign(mouse_id=[7, 9, 4, 7, 12] * 10, day="May"), "column 'mouse_id'.*Nor can 'day'"),
+        (noise().assign(time=np.arange(50) / 4), "column 'time': it looks like an identifier, a date"),
+        (noise() * 0, "every column is constant"),
         (noise(rows=2), "has 2 rows, and at least 3"),
         (noise(""), "holds no values"),
         (noise().assign(F=lambda f: f.b * 1.8 + 32), "column 'F'.*a multiple of 'b'. Remove"),
@@ -76,7 +78,7 @@ def test_the_problem_does_not_depend_on_units_names_or_order(measured, columns, 
     ],
 )
 def test_messages_name_the_data_set_the_column_and_the_remedy(frame, message):
-    with pytest.raises(cw.InputError, match=f"Data set 'bad'.*{message}"):
+    with pytest.raises(cw.InputError, match=f"[Dd]ata set 'bad'.*{message}"):
         assemble({"good": noise(), "bad": frame})
 
 

@@ -1,7 +1,8 @@
 """An estimate in the user's terms: labelled, and in the data's own units."""
 
+from causalweave.result.alternatives import Confounder, Equivalent
 from causalweave.result.differences import Differences
-from causalweave.result.graph import Confounder, Equivalent, Graph, Result
+from causalweave.result.graph import Graph, Result
 from causalweave.result.labelling import label
 
 __all__ = ["Confounder", "Differences", "Equivalent", "Graph", "Result", "label"]

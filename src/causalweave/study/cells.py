@@ -16,6 +16,7 @@ LABEL_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|date|timestamp)|id[\W_].*|unnamed: \d+|index"
     r"|(row|subject|patient|participant|sample|record)([\W_]?(id|no|nr|num|number))?)|.*[a-z]I[Dd]"
 )
+TIME_NAME = re.compile(r"t|time([\W_].*)?|.*[\W_]time|timestamp", re.IGNORECASE)
 # Whole numbers are hardly ever consecutive, or all rising, by chance in this many rows.
 CONSECUTIVE_ROWS, RISING_ROWS = 8, 12
 
@@ -83,7 +84,7 @@ def _column(cells: pd.Series, label: str, faults: dict[str, str]) -> Floats:
 
 
 def _identifiers(labels: list[str], values: Floats) -> dict[str, str]:
-    """Columns of whole numbers that label the rows, by their name or their pattern."""
+    """Columns that label the rows: whole numbers by their name or pattern, and a clock by both."""
     named, counting, head = [], [], np.nan_to_num(values[:, :RISING_ROWS])
     for place in np.flatnonzero(~(head - np.trunc(head) != 0).any(axis=1)):
         column = values[place][np.isfinite(values[place])]
@@ -93,6 +94,9 @@ def _identifiers(labels: list[str], values: Floats) -> dict[str, str]:
                 named.append(labels[place])
             elif consecutive or (len(column) >= RISING_ROWS and (np.diff(column) > 0).all()):
                 counting.append(labels[place])
+    for label, column in zip(labels, values, strict=True):
+        if TIME_NAME.fullmatch(label) and len(column) >= RISING_ROWS and (column[1:] > column[:-1]).all():
+            named.append(label)
     ranks = len(counting) == len(labels)
     why = "it looks like an identifier, a date or a row counter (if it is a measurement, name it in `columns`)."
     return dict.fromkeys(named if ranks else named + counting, why)

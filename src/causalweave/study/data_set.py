@@ -68,6 +68,8 @@ def checked(name: Hashable, data_set: DataSet, header: Sequence[str]) -> DataSet
     size, used = len(data_set.variables), 0
     if len(data_set.deviations) > size:
         data_set, used = _adjusted(name, data_set, size)
+    if not data_set.deviations.any():
+        raise InputError(f"In data set {name!r}, every column is constant. Leave the data set out.")
     _refuse_dependent(name, data_set.variables, data_set.correlation, data_set.rows - used, header)
     return data_set
 
