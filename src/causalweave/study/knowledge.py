@@ -66,12 +66,12 @@ def constraints(knowledge: Knowledge, variables: Sequence[str], cycles: bool) ->
 
     backward = _against_tiers(knowledge.tiers, names)
     for against, reason in ((forbidden, "forbids it too"), (backward, "puts its cause in a later tier")):
-        for cause, effect in np.argwhere(required & against).tolist():
-            edge = f"{variables[cause]!r} -> {variables[effect]!r}"
+        for ends in np.argwhere(required & against).tolist():
+            edge = " -> ".join(repr(variables[end]) for end in ends)
             raise InputError(f"knowledge requires {edge}, but {reason}. Remove one of the two statements.")
     group = components(required)
     if (looped := np.bincount(group)[group] > 1).any():
-        loop = listed(variables[place] for place in np.flatnonzero(looped))
+        loop = listed(variables[place] for place in np.flatnonzero(looped).tolist())
         if not cycles:
             raise InputError(f"knowledge requires a cycle through {loop}. Remove an edge, or allow `cycles`.")
         if not is_stable(np.nan_to_num(weights)):

@@ -7,11 +7,13 @@ residual borrowed from another row would make its variable look like an effect. 
 import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
+from causalweave.study.sparse_filling import sparsely_filled
 
 MOST_STEPS, FEWEST_STEPS, MOST_WORK = 200, 2, 2e9
 SETTLED = 0.05  # of a covariance's standard error
 MATCHING_STEPS = 8
 LEAST_RIDGE = 1e-9
+ROWS_PER_VARIABLE, MANY_ROWS = 3, 300  # with fewer than both, a few predictors beat a whole covariance
 
 
 class _Blanks:
@@ -46,21 +48,27 @@ class _Blanks:
 
 
 def completed(values: Floats) -> Floats:
-    """(variables, rows) with every NaN filled in, within its variable's range. Every variable must vary."""
+    """(variables, rows) with every NaN filled in. Every variable must vary."""
     empty = np.isnan(values.T)
     centre, spread = np.nanmean(values, axis=1), np.nanstd(values, axis=1)
     scores = np.nan_to_num((values.T - centre) / spread)
     # The draws must not depend on which way a variable was recorded.
     signs = np.sign(scores[(np.abs(scores) > 0.5).argmax(axis=0), np.arange(len(values))])
     scores *= signs
-    bounds = scores.min(axis=0), scores.max(axis=0)
-    blanks = _Blanks(empty)
+    few_rows = len(scores) < min(ROWS_PER_VARIABLE * len(values), MANY_ROWS)
+    filled = sparsely_filled(scores, empty) if few_rows else _filled(scores, empty)
+    return np.where(empty, filled * signs * spread + centre, values.T).T.copy()
+
+
+def _filled(scores: Floats, empty: Bools) -> Floats:
+    blanks, bounds = _Blanks(empty), (scores.min(axis=0), scores.max(axis=0))
     mean, covariance = _fitted(scores, blanks)
     draws = np.random.default_rng(0).standard_normal(scores.shape) @ np.linalg.cholesky(covariance).T + mean
-    filled = (blanks.expected(scores - draws) + draws).clip(*bounds)
-    for _ in range(MATCHING_STEPS if len(scores) > 2 * len(values) else 0):
-        filled = (filled + _towards(filled, covariance, blanks)).clip(*bounds)
-    return np.where(empty, filled * signs * spread + centre, values.T).T.copy()
+    filled = blanks.expected(scores - draws) + draws
+    for _ in range(MATCHING_STEPS if len(scores) > 2 * scores.shape[1] else 0):
+        filled = filled.clip(*bounds)
+        filled += _towards(filled, covariance, blanks)
+    return filled.clip(*bounds)  # so that positive readings stay fit for a logarithm
 
 
 def worth(empty: Bools) -> float:
