@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cache
 from itertools import compress
 from typing import Any
-
-from threadpoolctl import ThreadpoolController
 
 from causalweave import bayes
 from causalweave.cdmini.settings import EM, Adversarial
 from causalweave.errors import InputError, listed
 from causalweave.estimate import Estimate
 from causalweave.inference.compiled import on_compile
+from causalweave.inference.workers import one_blas_thread
 from causalweave.multidag.settings import Continuous, GroupLasso
 from causalweave.problem import Run
 from causalweave.result import notes
@@ -28,8 +26,6 @@ SETTINGS: dict[str, type[Settings]] = {
     "continuous": Continuous,
 }
 
-_thread_pools = cache(ThreadpoolController)
-
 
 @dataclass(frozen=True)
 class Method:
@@ -43,8 +39,7 @@ class Method:
 
     def fit(self, study: Study, run: Run) -> tuple[Study, Estimate]:
         """The estimate, and the study that it is of: the default method mends the data, and notes what it did."""
-        # The jobs already use every core, and threaded BLAS would make rounding depend on their number.
-        with _thread_pools().limit(limits=1), on_compile(lambda: run.report("compiling", 0.0)):
+        with one_blas_thread(), on_compile(lambda: run.report("compiling", 0.0)):
             if self.settings is None:
                 problem = cleaned(study.problem)
                 trusting = bayes.estimate(problem, run)

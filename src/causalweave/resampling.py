@@ -11,7 +11,8 @@ from scipy.optimize import linear_sum_assignment
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.blind_spots import blind_pairs
 from causalweave.estimate import Draws, Edges, Estimate, Separate
-from causalweave.inference.chains import Clock, workers
+from causalweave.inference.chains import Clock
+from causalweave.inference.workers import workers
 from causalweave.problem import Problem, Run, Sample
 
 

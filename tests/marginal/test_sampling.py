@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import causalweave as cw
-from causalweave.inference.chains import Clock, workers
+from causalweave.inference.chains import Clock
 from causalweave.inference.graph_prior import log_prior_by_edges
+from causalweave.inference.workers import workers
 from causalweave.marginal.evidence import fit_graph
 from causalweave.marginal.likelihood import blank_fit, room_for
 from causalweave.marginal.population import Population

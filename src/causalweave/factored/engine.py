@@ -9,7 +9,8 @@ from causalweave.factored.bits import unpacked
 from causalweave.factored.chain import advance
 from causalweave.factored.search import search
 from causalweave.factored.summary import summarise
-from causalweave.inference.chains import CHAINS, Clock, Tally, workers
+from causalweave.inference.chains import CHAINS, Clock, Tally
+from causalweave.inference.workers import workers
 from causalweave.problem import Problem, Run, Sample
 
 DRAWS, MOST_DRAWN_NUMBERS = 200, 5_000_000

@@ -67,7 +67,7 @@ def log_posteriors(data: Data, priors: Priors, graphs: Ints) -> Floats:
     """Of whole graphs, from the covariances alone, and comparable between priors."""
     count, size, _ = graphs.shape
     evidence = _survey_graphs(data, priors, graphs).evidence
-    constant = size * size_constant(data.rows, priors.steadiness)
+    constant = size * size_constant(data, priors.steadiness)
     return evidence.reshape(count, size).sum(axis=1) + constant + log_prior_by_edges(size)[edge_count(graphs)]
 
 
@@ -92,13 +92,13 @@ def learn(data: Data, lesson: tuple[Priors, Ints]) -> Priors:
 
     def evidence(trial: Priors) -> float:
         mean = survey(data, trial, fit, effects, sets).evidence.sum() / len(effects)
-        return size * (mean + size_constant(data.rows, trial.steadiness))
+        return size * (mean + size_constant(data, trial.steadiness))
 
     best = evidence(priors)
     if priors.equal_variance:
         priors, best = _improve_common_level(evidence, priors, best)
     for name, scale in LEARNED[priors.kind].items():
-        if name != "steadiness" or len(data.rows) > 1 or priors.equal_variance:
+        if name != "steadiness" or data.real > 1 or priors.equal_variance:
             priors, best = _improve(evidence, priors, best, name, scale)
     return priors._replace(shape_variance=_shape_variance(data, priors, fit, effects, sets))
 

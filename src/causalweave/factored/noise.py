@@ -5,59 +5,90 @@ import math
 import numpy as np
 
 from causalweave.arrays import Floats, Ints
-from causalweave.factored.data import Data
+from causalweave.factored.data import ORDINARY, SEVERED, TARGETED, Data
 from causalweave.factored.priors import LEAST_NOISE, SHARED, Priors
-from causalweave.factored.regression import COLUMN, EVEN_SHAPE, ODD_SHAPE, PRECISION, RESIDUAL, Fit
+from causalweave.factored.regression import (
+    COLUMN,
+    EVEN_SHAPE,
+    ODD_SHAPE,
+    PRECISION,
+    RESIDUAL,
+    ROWS,
+    STEADINESS,
+    Fit,
+)
 from causalweave.inference.compiled import kernel
 from causalweave.inference.shape import shape_statistics
 
 NEWTON_STEPS = 60
+# An intervention may do anything to its target's noise, and offsets between experiments have heavy tails.
+TARGET_STEADINESS, OFFSET_STEADINESS = 0.5, 3.0
 # Standardising n Gaussian values by their own variance lowers the even statistic by this over n + 1.
 EVEN_BIAS = 1.1
 
 
 @kernel
-def fit_level(by_data_set: Floats, rows: Floats, steadiness: float, level: float, fixed: bool) -> float:
+def set_roles(data: Data, steadiness: float, effect: int, by_data_set: Floats) -> None:
+    """How many rows each data set gives this variable's equation, and how firmly its noise is tied to the level."""
+    for k in range(len(data.rows)):
+        role = data.roles[effect, k]
+        by_data_set[ROWS, k] = 0.0 if role == SEVERED else data.rows[k]
+        loose = TARGET_STEADINESS if role == TARGETED else OFFSET_STEADINESS
+        by_data_set[STEADINESS, k] = steadiness if role == ORDINARY else loose
+
+
+@kernel
+def fit_level(by_data_set: Floats, level: float, fixed: bool) -> float:
     """The most probable level of the noise variances, starting from `level`. Sets each data set's precision."""
+    rows, steadiness = by_data_set[ROWS], by_data_set[STEADINESS]
     for k in range(len(rows)):
-        if not by_data_set[RESIDUAL, k] > LEAST_NOISE * rows[k]:
+        if not (by_data_set[RESIDUAL, k] > LEAST_NOISE * rows[k] and rows[k]):
             by_data_set[RESIDUAL, k] = LEAST_NOISE * rows[k]
     if len(rows) == 1 and not fixed:
         level = by_data_set[RESIDUAL, 0] / rows[0]
     for _ in range(0 if fixed else NEWTON_STEPS):
         slope = curvature = 0.0
         for k in range(len(rows)):
-            share = by_data_set[RESIDUAL, k] / (steadiness * level + by_data_set[RESIDUAL, k])
-            slope += (steadiness + rows[k]) * share - rows[k]
-            curvature += (steadiness + rows[k]) * share * (1 - share)
+            share = by_data_set[RESIDUAL, k] / (steadiness[k] * level + by_data_set[RESIDUAL, k])
+            slope += (steadiness[k] + rows[k]) * share - rows[k]
+            curvature += (steadiness[k] + rows[k]) * share * (1 - share)
         step = abs(slope) / curvature
         factor = 1 + step + step * step / 2 if step < 1.5 else 4.0
         level = level * factor if slope > 0 else level / factor
         if abs(slope) * step < 0.01:
             break
     for k in range(len(rows)):
-        by_data_set[PRECISION, k] = (steadiness + rows[k]) / (steadiness * level + by_data_set[RESIDUAL, k])
+        by_data_set[PRECISION, k] = (steadiness[k] + rows[k]) / (steadiness[k] * level + by_data_set[RESIDUAL, k])
     return level
 
 
 @kernel
-def size_evidence(by_data_set: Floats, rows: Floats, steadiness: float, level: float, fixed: bool) -> float:
+def size_evidence(by_data_set: Floats, level: float, fixed: bool) -> float:
     """The log likelihood, less `size_constant`, over inverse gamma variances and a flat log level."""
+    rows, steadiness = by_data_set[ROWS], by_data_set[STEADINESS]
     total = curvature = 0.0
     for k in range(len(rows)):
-        ratio = by_data_set[RESIDUAL, k] / (steadiness * level)
-        total -= (steadiness + rows[k]) * math.log(1 + ratio)
-        curvature += (steadiness + rows[k]) * ratio / (1 + ratio) ** 2
+        ratio = by_data_set[RESIDUAL, k] / (steadiness[k] * level)
+        total -= (steadiness[k] + rows[k]) * math.log(1 + ratio)
+        curvature += (steadiness[k] + rows[k]) * ratio / (1 + ratio) ** 2
     all_rows = 0.0
     for k in range(len(rows)):
         all_rows += rows[k]
     return (total - all_rows * math.log(level) - (0.0 if fixed else math.log(curvature))) / 2
 
 
-def size_constant(rows: Floats, steadiness: float) -> float:
-    """The part of each variable's evidence that no graph changes."""
-    half = steadiness / 2
-    return sum(math.lgamma(half + n / 2) - math.lgamma(half) - n / 2 * math.log(half) for n in rows.tolist())
+@kernel
+def noise_posterior(by_data_set: Floats, k: int, level: float) -> tuple[float, float]:
+    """The sum of squares and the degrees of freedom behind one data set's noise variance."""
+    steadiness = by_data_set[STEADINESS, k]
+    return steadiness * level + by_data_set[RESIDUAL, k], steadiness + by_data_set[ROWS, k]
+
+
+def size_constant(data: Data, steadiness: float) -> float:
+    """The part of a variable's evidence that changes with the steadiness and with no graph, on average."""
+    half, shares = steadiness / 2, (data.roles == ORDINARY).mean(axis=0).tolist()
+    terms = (math.lgamma(half + n / 2) - math.lgamma(half) - n / 2 * math.log(half) for n in data.rows.tolist())
+    return sum(share * term for share, term in zip(shares, terms, strict=True))
 
 
 @kernel
@@ -86,7 +117,7 @@ def measure_shapes(data: Data, priors: Priors, fit: Fit, blocks: Floats) -> None
             noise[row] *= scale
         odd, even = shape_statistics(noise)
         # A constant has no shape, though its even statistic is the largest possible.
-        varies = squares > LEAST_NOISE * len(noise)
+        varies = squares > LEAST_NOISE * len(noise) and fit.by_data_set[ROWS, k] > 0
         fit.by_data_set[ODD_SHAPE, k] = odd * varies
         fit.by_data_set[EVEN_SHAPE, k] = (even + EVEN_BIAS / (len(noise) + 1)) * varies
 

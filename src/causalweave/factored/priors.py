@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.factored.data import Data
+from causalweave.factored.data import SEVERED, Data
 from causalweave.problem import Problem
 
 # How a link's weights relate between data sets: one weight, weights around a mean, or unrelated weights.
@@ -27,9 +27,10 @@ class Priors(NamedTuple):
 
 
 def starting_priors(problem: Problem, data: Data, kind: int) -> Priors:
-    variances = data.gram[data.response, data.response] / data.rows
+    variances = (data.gram[data.response, data.response] / data.rows)[:, : data.real]
+    variances = np.where(data.roles[:, : data.real] == SEVERED, variances.max(axis=1, keepdims=True), variances)
     # Causes only add variance, so the quieter data sets, and the quieter variables, are nearest to pure noise.
-    noise = np.sort(variances)[:, len(data.rows) // 4].clip(LEAST_NOISE)
+    noise = np.sort(variances)[:, data.real // 4].clip(LEAST_NOISE)
     if problem.equal_variance:
         relative = (problem.scale / problem.scale.max()) ** 2
         noise = np.sort(noise * relative)[problem.size // 8] / relative

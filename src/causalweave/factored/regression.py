@@ -18,7 +18,7 @@ from causalweave.inference.linalg import add_row, padded
 MOST_FREE_PARENTS = 127
 COLUMN, FORCED = range(2)
 RIDGE, MEAN, SUPPORT, NOWHERE, DRAWN = range(5)
-RESIDUAL, PRECISION, VOLUME, ODD_SHAPE, EVEN_SHAPE = range(5)
+RESIDUAL, PRECISION, VOLUME, ODD_SHAPE, EVEN_SHAPE, ROWS, STEADINESS = range(7)
 
 
 class Fit(NamedTuple):
@@ -26,7 +26,7 @@ class Fit(NamedTuple):
 
     parents: Ints  # (its column and whether it is required, m + 1): the effect comes last
     by_parent: Floats  # (prior precision, prior mean, roughly the log evidence for it, and two for drawing, m)
-    by_data_set: Floats  # (residual sum of squares, noise precision, log determinant, shapes, K)
+    by_data_set: Floats  # (residual sum of squares, noise precision, log determinant, shapes, rows, steadiness, K)
     active: Bools  # (K + 1, m): which parents are swept into each block
     room: Floats  # for the blocks
     noise: Floats  # float32 room for one data set's residuals
@@ -39,7 +39,7 @@ class Fit(NamedTuple):
         return cls(
             np.zeros((2, span), int),
             np.zeros((5, span)),
-            np.zeros((5, count)),
+            np.zeros((7, count)),
             np.zeros((count + 1, span), bool),
             np.zeros((count + 1) * span * padded(span)),
             np.empty(np.diff(data.value_starts).max(), np.float32),

@@ -8,7 +8,7 @@ import numpy as np
 from causalweave.arrays import Floats, Ints
 from causalweave.factored.bits import lowest
 from causalweave.factored.data import ALLOWED, KNOWN, REQUIRED, Data
-from causalweave.factored.noise import measure_shapes, shape_evidence
+from causalweave.factored.noise import measure_shapes, set_roles, shape_evidence
 from causalweave.factored.priors import SHARED, Priors
 from causalweave.factored.regression import COLUMN, EVEN_SHAPE, FORCED, MEAN, ODD_SHAPE, RIDGE, Fit, blocks_of
 from causalweave.factored.separate import fit_separate
@@ -35,6 +35,7 @@ def fit_family(data: Data, priors: Priors, fit: Fit, effect: int, sets: Ints, ro
             word &= word - 1
             count += 1
     fit.parents[COLUMN, count] = data.response[effect]
+    set_roles(data, priors.steadiness, effect, fit.by_data_set)
     blocks = blocks_of(fit, count)
     if priors.kind == SHARED:
         evidence, level = fit_shared(data, priors, fit, effect, blocks[0])

@@ -8,7 +8,7 @@ from causalweave.arrays import Bools, Floats, Ints
 from causalweave.factored.bits import flip, has
 from causalweave.factored.data import ALLOWED, Data
 from causalweave.factored.priors import SHARED, UNRELATED, Priors
-from causalweave.factored.regression import COLUMN, PRECISION, Fit, blocks_of
+from causalweave.factored.regression import COLUMN, PRECISION, ROWS, Fit, blocks_of
 from causalweave.factored.score import fit_family
 from causalweave.factored.shared import SHARE
 from causalweave.inference.compiled import compiled, kernel
@@ -87,6 +87,8 @@ def screen(
                 continue
             apart = pull = information = 0.0
             for group in range(1 if shared else len(data.rows)):
+                if not (shared or fit.by_data_set[ROWS, group]):
+                    continue
                 used = 0
                 cross = _entry(gram, fit.by_data_set, shared, group, fit.parents[COLUMN, count], cause)
                 left = _entry(gram, fit.by_data_set, shared, group, cause, cause)

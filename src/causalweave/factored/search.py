@@ -17,7 +17,8 @@ from causalweave.factored.priors import SHARED, UNRELATED, Priors
 from causalweave.factored.race import Race
 from causalweave.factored.recombination import recombined
 from causalweave.factored.summary import summarise
-from causalweave.inference.chains import CHAINS, Clock, Mapper, chain_generators
+from causalweave.inference.chains import CHAINS, Clock, chain_generators
+from causalweave.inference.workers import Mapper
 from causalweave.problem import Problem, Run
 
 MOST_ROUNDS, LONGEST_RACE = 30, 10

@@ -8,7 +8,7 @@ import math
 
 from causalweave.arrays import Floats
 from causalweave.factored.data import Data
-from causalweave.factored.noise import fit_level, size_evidence
+from causalweave.factored.noise import fit_level, noise_posterior, size_evidence
 from causalweave.factored.priors import SIMILAR, Priors
 from causalweave.factored.regression import (
     COLUMN,
@@ -17,6 +17,7 @@ from causalweave.factored.regression import (
     PRECISION,
     RESIDUAL,
     RIDGE,
+    ROWS,
     SUPPORT,
     VOLUME,
     Fit,
@@ -41,9 +42,9 @@ def fit_separate(data: Data, priors: Priors, fit: Fit, effect: int, blocks: Floa
         if similar or number == 0:
             build(data, fit, blocks)
         # Similar weights start with every parent everywhere, and choose only once the means are near.
-        changed = (not similar or number > 1) and _choose(data.rows, priors, fit, blocks, level)
+        changed = (not similar or number > 1) and _choose(priors, fit, blocks, level)
         before = level
-        level = fit_level(fit.by_data_set, data.rows, priors.steadiness, level, priors.equal_variance)
+        level = fit_level(fit.by_data_set, level, priors.equal_variance)
         if not similar and 0.8 < level / before < 1.25:
             break
         if similar:
@@ -51,8 +52,8 @@ def fit_separate(data: Data, priors: Priors, fit: Fit, effect: int, blocks: Floa
             evidence = _improve_means(priors, fit, blocks, last)
             if last:
                 break
-    evidence += size_evidence(fit.by_data_set, data.rows, priors.steadiness, level, priors.equal_variance)
-    return evidence + _sum_over_choices(data.rows, priors, fit, blocks, level), level
+    evidence += size_evidence(fit.by_data_set, level, priors.equal_variance)
+    return evidence + _sum_over_choices(priors, fit, blocks, level), level
 
 
 @kernel
@@ -66,7 +67,7 @@ def build(data: Data, fit: Fit, blocks: Floats) -> None:
             if b < count and a in (b, count):
                 prior = fit.by_parent[RIDGE, b] * (1.0 if a == b else fit.by_parent[MEAN, b])
             for k in range(len(data.rows)):
-                blocks[k, a, b] = blocks[k, b, a] = gram[first, second, k] + prior
+                blocks[k, a, b] = blocks[k, b, a] = gram[first, second, k] * (fit.by_data_set[ROWS, k] > 0) + prior
     for k in range(len(data.rows)):
         fit.by_data_set[VOLUME, k] = offset = 0.0
         for a in range(count):
@@ -112,11 +113,11 @@ def switch(block: Floats, fit: Fit, k: int, a: int) -> None:
 
 
 @kernel
-def _choose(rows: Floats, priors: Priors, fit: Fit, blocks: Floats, level: float) -> bool:
+def _choose(priors: Priors, fit: Fit, blocks: Floats, level: float) -> bool:
     """In each data set, add the most useful parent or drop the least useful while that pays."""
     count, changed = blocks.shape[1] - 1, False
     prior_odds = math.log(priors.presence / (1 - priors.presence))
-    for k in range(len(rows)):
+    for k in range(len(blocks) - 1):
         block, adding, failures = blocks[k], True, 0
         for _ in range(4 * count + 2):
             best, most, sign = -1, -math.inf, 1.0 if adding else -1.0
@@ -125,7 +126,7 @@ def _choose(rows: Floats, priors: Priors, fit: Fit, blocks: Floats, level: float
                     gain = sign * gain_of(block, fit.by_parent, a)[0]
                     if gain > most and (block[a, a] > 0) == adding:
                         best, most = a, gain
-            squares, freedom = priors.steadiness * level + fit.by_data_set[RESIDUAL, k], priors.steadiness + rows[k]
+            squares, freedom = noise_posterior(fit.by_data_set, k, level)
             if (
                 best >= 0
                 and sign * (odds_of(block, fit.by_parent, best, squares, freedom, 0.0)[0] + prior_odds) > 0
@@ -172,19 +173,19 @@ def _improve_means(priors: Priors, fit: Fit, blocks: Floats, last: bool) -> floa
 
 
 @kernel
-def _sum_over_choices(rows: Floats, priors: Priors, fit: Fit, blocks: Floats, level: float) -> float:
+def _sum_over_choices(priors: Priors, fit: Fit, blocks: Floats, level: float) -> float:
     """The evidence's terms for the weights, given that each parent is in one data set at least."""
     count, total, similar = blocks.shape[1] - 1, 0.0, priors.kind == SIMILAR
     prior_odds, hollow = priors.presence / (1 - priors.presence), 0.0 if similar else priors.hollow
-    log_prior_odds, log_nowhere = math.log(prior_odds), len(rows) * math.log(1 - priors.presence)
+    log_prior_odds, log_nowhere = math.log(prior_odds), (len(blocks) - 1) * math.log(1 - priors.presence)
     normaliser = log_nowhere - math.log(1 - math.exp(log_nowhere))
-    for k in range(len(rows)):
+    for k in range(len(blocks) - 1):
         total -= fit.by_data_set[VOLUME, k] / 2
     for a in range(count):
         forced, used = fit.parents[FORCED, a], False
         logs, product = 0.0, 1.0  # of the sum over this parent's choices, against its being nowhere
-        for k in range(len(rows)):
-            squares, freedom = priors.steadiness * level + fit.by_data_set[RESIDUAL, k], priors.steadiness + rows[k]
+        for k in range(len(blocks) - 1):
+            squares, freedom = noise_posterior(fit.by_data_set, k, level)
             log_factor, tilt = odds_of(blocks[k], fit.by_parent, a, squares, freedom, hollow)
             if fit.active[k, a]:
                 total -= log_factor

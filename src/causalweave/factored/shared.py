@@ -14,6 +14,7 @@ from causalweave.factored.regression import (
     PRECISION,
     RESIDUAL,
     RIDGE,
+    ROWS,
     SUPPORT,
     VOLUME,
     Fit,
@@ -29,11 +30,11 @@ SHARE = VOLUME
 @kernel
 def fit_shared(data: Data, priors: Priors, fit: Fit, effect: int, block: Floats) -> tuple[float, float]:
     """The log evidence and the noise level, by least squares reweighted with each data set's precision."""
-    count, gram, rows, by_data_set = len(block) - 1, data.gram, data.rows, fit.by_data_set
+    count, gram, rows, by_data_set = len(block) - 1, data.gram, fit.by_data_set[ROWS], fit.by_data_set
     level, own_ridge = priors.noise[effect], priors.noise[effect] / priors.weight_variance
     all_rows = volume = precision = 0.0
     for k in range(len(rows)):
-        by_data_set[SHARE, k] = 1.0
+        by_data_set[SHARE, k] = rows[k] > 0
         all_rows += rows[k]
     for reweighting in range(REWEIGHTINGS):
         for a in range(count + 1):
@@ -54,28 +55,28 @@ def fit_shared(data: Data, priors: Priors, fit: Fit, effect: int, block: Floats)
         for a in range(count):
             penalty += fit.by_parent[RIDGE, a] * block[a, count] ** 2
         for k in range(len(rows)):
-            by_data_set[RESIDUAL, k] = penalty * rows[k] / (all_rows * by_data_set[SHARE, k])
+            by_data_set[RESIDUAL, k] = penalty * rows[k] / (all_rows * by_data_set[SHARE, k]) if rows[k] else 0.0
         for a in range(count + 1):
             for b in range(a + 1):
                 product = (block[a, count] if a < count else -1.0) * (block[b, count] if b < count else -1.0)
                 product *= 1 if a == b else 2
                 for k in range(len(rows)):
                     by_data_set[RESIDUAL, k] += product * gram[fit.parents[COLUMN, a], fit.parents[COLUMN, b], k]
-        level = fit_level(by_data_set, rows, priors.steadiness, level, priors.equal_variance)
+        level = fit_level(by_data_set, level, priors.equal_variance)
 
         precision = change = 0.0
         for k in range(len(rows)):
             precision += by_data_set[PRECISION, k] * rows[k] / all_rows
         for k in range(len(rows)):
-            change += (by_data_set[PRECISION, k] / precision / by_data_set[SHARE, k] - 1) ** 2
+            change += (by_data_set[PRECISION, k] / precision / by_data_set[SHARE, k] - 1) ** 2 if rows[k] else 0.0
         if change * count < 0.01 * len(rows) or reweighting == REWEIGHTINGS - 1:
             break
         for k in range(len(rows)):
-            by_data_set[SHARE, k] = by_data_set[PRECISION, k] / precision
+            by_data_set[SHARE, k] = by_data_set[PRECISION, k] / precision * (rows[k] > 0)
 
     for a in range(count):
         fit.by_parent[SUPPORT, a] = -precision * block[a, count] ** 2 / block[a, a] / 2
-    evidence = size_evidence(by_data_set, rows, priors.steadiness, level, priors.equal_variance) - volume / 2
+    evidence = size_evidence(by_data_set, level, priors.equal_variance) - volume / 2
     if not priors.equal_variance:
         # Without this term, the graph from which the usual noise was learned would beat its equivalents.
         evidence += count / 2 * math.log(precision * priors.noise[effect])

@@ -12,7 +12,8 @@ from causalweave.factored.learning import GAUSSIAN
 from causalweave.factored.priors import SHARED, Priors
 from causalweave.factored.regression import Fit
 from causalweave.factored.weights import ANYWHERE, CHANCE, FIRST, SECOND, draw_weights
-from causalweave.inference.chains import CHAINS, Mapper
+from causalweave.inference.chains import CHAINS
+from causalweave.inference.workers import Mapper
 from causalweave.problem import Problem
 
 
@@ -35,8 +36,8 @@ def summarise(
     parts, weights = zip(
         *parallel(partial(_draw, data, gaussian, places, (groups, len(causes))), jobs), strict=True
     )
-    draws = Draws(causes, effects, np.concatenate(weights[:-1]))
-    sums: Floats = np.where(drawn[causes, effects], np.sum(parts[:-1], axis=0).T, parts[-1].T)
+    draws = Draws(causes, effects, np.concatenate(weights[:-1])[:, : data.real])
+    sums: Floats = np.where(drawn[causes, effects], np.sum(parts[:-1], axis=0).T, parts[-1].T)[:, : data.real]
 
     chance = sums[CHANCE].clip(1e-300)
     means = sums[FIRST] / chance
@@ -47,9 +48,8 @@ def summarise(
     means[:, fixed] = draws.weights[:, :, fixed] = known[fixed]
 
     # Student's 97.5% point, to within 1% from five degrees of freedom up.
-    freedom = (
-        data.rows.sum() if groups == 1 else np.minimum(data.rows + priors.steadiness, data.rows.sum())[:, None]
-    )
+    rows = data.rows[: data.real]
+    freedom = rows.sum() if groups == 1 else np.minimum(rows + priors.steadiness, rows.sum())[:, None]
     reach = (1.96 + 2.4 / freedom + 3 / freedom**2) * np.sqrt(variances)
     own = Edges(probabilities[causes, effects] * presence, means, means - reach, means + reach)
     overall = np.zeros((3, *probabilities.shape))

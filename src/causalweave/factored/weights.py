@@ -6,6 +6,7 @@ import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.factored.data import Data
+from causalweave.factored.noise import noise_posterior
 from causalweave.factored.priors import SHARED, SIMILAR, UNRELATED, Priors
 from causalweave.factored.regression import (
     COLUMN,
@@ -14,7 +15,6 @@ from causalweave.factored.regression import (
     MEAN,
     NOWHERE,
     PRECISION,
-    RESIDUAL,
     RIDGE,
     Fit,
     blocks_of,
@@ -22,7 +22,6 @@ from causalweave.factored.regression import (
 )
 from causalweave.factored.score import fit_family
 from causalweave.factored.separate import build, odds_of, switch
-from causalweave.factored.shared import SHARE
 from causalweave.inference.compiled import compiled, kernel
 
 GIBBS_SWEEPS = 3
@@ -61,16 +60,11 @@ def draw_weights(
         for a in range(count):
             by_parent[NOWHERE, a] = 1.0
         for k in range(groups):
-            block, variance = blocks[k], 1 / fit.by_data_set[PRECISION, k]
-            if priors.kind == SHARED:
-                variance *= fit.by_data_set[SHARE, k]
+            block, variance = blocks[k], level if priors.kind == SHARED else 1 / fit.by_data_set[PRECISION, k]
             sweeps = 1 if priors.kind == SHARED else GIBBS_SWEEPS
             for step in range(sweeps * count):
                 a, chance = step % count, 1.0
-                squares, freedom = (
-                    priors.steadiness * level + fit.by_data_set[RESIDUAL, k],
-                    priors.steadiness + data.rows[k],
-                )
+                squares, freedom = noise_posterior(fit.by_data_set, k, level)
                 if priors.kind != SHARED and not fit.parents[FORCED, a]:
                     log_factor, tilt = odds_of(block, by_parent, a, squares, freedom, hollow)
                     chance = 1 / (1 + math.exp(-log_factor - prior_odds) / tilt) + 1e-100

@@ -1,12 +1,8 @@
 """Running chains side by side, round after round, until they agree."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Sequence
 
-import joblib
 import numpy as np
 
 from causalweave.arrays import Floats, Ints
@@ -19,25 +15,9 @@ MAX_ROUNDS = 24
 # The standard error that the probabilities of the edges in play may have: at worst, and on average.
 WORST_ERROR, TYPICAL_ERROR = 0.15, 0.05
 
-Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
-
 
 def chain_generators(seed: int) -> list[np.random.Generator]:
     return np.random.default_rng(seed).spawn(CHAINS)
-
-
-@contextmanager
-def workers(n_jobs: int, clock: "Clock") -> Iterator[Mapper]:
-    """A parallel map on threads, which compiled code shares freely. Jobs must return once `clock` expires."""
-    count = joblib.effective_n_jobs(n_jobs)
-    with ThreadPoolExecutor(count) as executor:
-        try:
-            yield lambda function, items: list(
-                (executor.map if min(count, len(items)) > 1 else map)(function, items)
-            )
-        except BaseException:
-            clock.deadline = -np.inf  # so that Ctrl-C does not wait for the round to end
-            raise
 
 
 class Clock:

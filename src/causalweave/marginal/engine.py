@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from causalweave.estimate import Edges, Estimate, Separate
-from causalweave.inference.chains import Clock, Mapper, Tally, workers
+from causalweave.inference.chains import Clock, Tally
+from causalweave.inference.workers import Mapper, workers
 from causalweave.limits import check_marginal_variables
 from causalweave.marginal.learning import START_SPREAD, learn, with_separate_weights
 from causalweave.marginal.model import Model

@@ -4,8 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from causalweave.inference.chains import Clock, Mapper, chain_generators
+from causalweave.inference.chains import Clock, chain_generators
 from causalweave.inference.compiled import is_loaded
+from causalweave.inference.workers import Mapper
 from causalweave.marginal.chain import WHOLE, Chain, advance
 from causalweave.marginal.guide import Findings, Guide
 from causalweave.marginal.model import Model
