@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -138,3 +139,18 @@ def test_wrong_input_exits_2_with_one_message(run, arguments, message):
     assert (code, printed) == (2, "")
     assert message in remarks
     assert len(remarks.splitlines()) == 1
+
+
+def test_a_scheduler_that_does_not_answer_is_one_plain_error(run, monkeypatch):
+    monkeypatch.setattr("causalweave.cli.cluster.PATIENCE", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # held, and never listening
+        code, printed, said = run("discover", *FILES, "--scheduler", f"127.0.0.1:{ours.getsockname()[1]}")
+    assert (code, printed) == (2, "")
+    assert said.startswith("Error: No Dask scheduler answers") and said.count("\n") == 1
+
+
+def test_a_scheduler_without_dask_names_the_extra(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    code, _, said = run("discover", *FILES, "--scheduler", "unused")
+    assert code == 2 and "causalweave[cluster]" in said

@@ -3,6 +3,7 @@
 import json
 import re
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,6 +11,7 @@ from typer import Option
 
 import causalweave as cw
 from causalweave.cli import arguments
+from causalweave.cli.cluster import on_cluster
 
 
 def discover(
@@ -48,6 +50,9 @@ def discover(
     ] = None,
     seed: Annotated[int, Option(help="Seeds the sampling.")] = 0,
     n_jobs: Annotated[int, Option(help="Cores to use; -1 is all.")] = -1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster that has this scheduler.")
+    ] = None,
     time_limit: Annotated[
         float | None, Option(metavar="SECONDS", help="Stop then, even if the chains do not agree yet.")
     ] = None,
@@ -65,7 +70,10 @@ def discover(
     chosen = settings_of(method, dict(map(_setting, settings or []))) or method
     if out is not None:
         output.make_folder(out)  # now, so that a wrong path does not cost a whole run
-    with warnings.catch_warnings(action="ignore", category=cw.ConvergenceWarning):  # the summary says it
+    with (
+        nullcontext() if scheduler is None else on_cluster(scheduler),
+        warnings.catch_warnings(action="ignore", category=cw.ConvergenceWarning),  # the summary says it
+    ):
         result = cw.discover(
             files,
             by=by,
