@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from causalweave.arrays import Floats
 from causalweave.problem import Problem, Sample
 
 # A quarter of squared standard normals lie below this.
 LOWER_QUARTILE = 0.1
+MOVED = 3.0  # standard deviations of the offsets between experiments
 
 
 class Shift(NamedTuple):
@@ -30,6 +32,17 @@ def mean_shifts(problem: Problem) -> list[Shift]:
                 _shift(sample, min(references, key=lambda o: (len(o.targets), -_shared(sample, o), -o.rows)))
             )
     return shifts
+
+
+def responses(problem: Problem) -> Floats:
+    """For each target, how far each other variable clearly moved with it, for each unit that it moved; else 0."""
+    found = np.zeros((problem.size, problem.size))
+    for row, offset_variance in mean_shifts(problem):
+        acted_on, squares = np.isin(row.observed, row.targets), np.diag(row.covariance)
+        moved = squares > MOVED**2 * offset_variance
+        causes, effects = np.nonzero(np.outer(moved & acted_on, moved & ~acted_on))
+        found[row.observed[causes], row.observed[effects]] = row.covariance[causes, effects] / squares[causes]
+    return found
 
 
 def _shared(one: Sample, other: Sample) -> int:
