@@ -10,6 +10,9 @@ import numpy as np
 from causalweave.arrays import Bools, Floats, Ints
 
 
+STRAY_CELLS = 0.003  # a share of replaced cells that mere tails, or a few slips, account for
+
+
 def _none() -> Ints:
     return np.zeros(0, int)
 
@@ -53,6 +56,11 @@ class Treatment:
     variables: tuple[int, ...] = ()  # that were put on a log scale
     share: float = 0.0  # of the cells that were replaced, or of the rows that count
 
+    @property
+    def is_serious(self) -> bool:
+        """Whether the mended data still fit only roughly."""
+        return self.kind != "logarithm" and (self.kind != "outliers" or self.share > STRAY_CELLS)
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -75,6 +83,10 @@ class Problem:
     def complete(self) -> bool:
         """Whether every data set measured every variable."""
         return all(len(sample.observed) == self.size for sample in self.samples)
+
+    @property
+    def flawed(self) -> bool:
+        return any(treatment.is_serious for treatment in self.treatments)
 
     @cached_property
     def constraints(self) -> Constraints:

@@ -7,19 +7,19 @@ from functools import partial
 import numpy as np
 
 from causalweave.arrays import Ints
-from causalweave.factored.bits import packed, unpacked
+from causalweave.factored.bits import unpacked
 from causalweave.factored.chain import Chain, advance
 from causalweave.factored.common_means import may_share_means, with_common_means
 from causalweave.factored.curves import first_curves, learn_curves
-from causalweave.factored.data import ALLOWED, REQUIRED, Data, lay_out
+from causalweave.factored.data import Data, lay_out
 from causalweave.factored.learning import learn, log_posteriors, noise_levels, without_chance_shifts
 from causalweave.factored.priors import SHARED, UNRELATED, Priors
 from causalweave.factored.race import Race
 from causalweave.factored.recombination import recombined
+from causalweave.factored.starts import starts
 from causalweave.factored.summary import summarise
 from causalweave.inference.chains import CHAINS, Clock, chain_generators
 from causalweave.inference.workers import Mapper
-from causalweave.inference.mean_shifts import responses
 from causalweave.problem import Problem, Run
 
 MOST_ROUNDS, LONGEST_RACE = 30, 10
@@ -29,7 +29,6 @@ LARGE, LARGE_CHAINS = 200, 2
 REFINING_ROUNDS, REFINING_DRAWS = (3, 5, 8), 16
 # If one more row multiplies a variable's noise by this much, its means are not shared after all.
 MISFIT = 3.0
-FIRST_PARENTS = 10
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,10 @@ class Found:
 
 def search(problem: Problem, run: Run, parallel: Mapper, clock: Clock) -> Found:
     data = lay_out(problem, first_curves(problem))
-    race, start = Race.start(problem, data), _first_graph(problem, data)
-    chains = [Chain.at(start, rng) for rng in chain_generators(run.seed)]
+    race, (plain, ordered) = Race.start(problem, data), starts(problem, data)
+    chains = [
+        Chain.at(*pair) for pair in zip((plain, ordered, ordered, plain), chain_generators(run.seed), strict=True)
+    ]
     sweeps = int(np.clip(400 // problem.size, 2, 12))
     height, calm, refining = -math.inf, 0, True
     for number in range(1, MOST_ROUNDS + 1):
@@ -81,24 +82,6 @@ def search(problem: Problem, run: Run, parallel: Mapper, clock: Clock) -> Found:
             break
     chains += [replace(chain, rng=chain.rng.spawn(1)[0]) for chain in chains[: CHAINS - len(chains)]]
     return Found(data, without_chance_shifts(data, race.leader, graphs), chains, race.evidence_for_separate)
-
-
-def _first_graph(problem: Problem, data: Data) -> Ints:
-    """The required edges, and an edge from each target to what clearly moved with it, as long as none loops.
-
-    Where many variables nearly determine each other, a search from nothing can settle on a wrong order.
-    """
-    graph, allowed = problem.constraints.required.copy(), unpacked(data.constraints[ALLOWED])
-    sizes = np.abs(responses(problem)) * allowed
-    if not sizes.any():
-        return data.constraints[REQUIRED]
-    reaches = np.eye(problem.size, dtype=bool)
-    ranked = sorted(np.argwhere(sizes).tolist(), key=lambda edge: -sizes[*edge])
-    for cause, effect in [*np.argwhere(graph).tolist(), *ranked]:
-        if graph[cause, effect] or not (reaches[effect, cause] or graph[:, effect].sum() >= FIRST_PARENTS):
-            graph[cause, effect] = True
-            reaches[reaches[:, cause]] |= reaches[effect]
-    return packed(graph)
 
 
 def _refined(

@@ -10,6 +10,8 @@ from causalweave.problem import Problem
 
 # The shape statistics are the only cost that grows with the rows, and this many already show any usual shape.
 SHAPE_ROWS = 3000
+# In mended data, an unmeasured variable can be paid for soaking up what is left of the flaw.
+FLAWED_SHAPE_WEIGHT = 0.5
 
 
 class Data(NamedTuple):
@@ -64,5 +66,5 @@ def lay_out(problem: Problem) -> Data:
         values=np.hstack(values, dtype=np.float32),
         value_starts=np.append(0, np.cumsum(lengths)),
         value_covariances=np.array([block @ block.T / max(block.shape[1], 1) for block in values]),
-        shape_rows=np.minimum(rows, lengths),
+        shape_rows=np.minimum(rows, lengths) * (FLAWED_SHAPE_WEIGHT if problem.flawed else 1.0),
     )
