@@ -4,7 +4,8 @@ import pytest
 
 import causalweave as cw
 from causalweave.checks import Fitted, run_checks
-from causalweave.checks.noise import _departures, standardised
+from causalweave.checks.noise import _departures
+from causalweave.robustness.rows import standardised
 from causalweave.study import assemble
 
 
@@ -66,7 +67,7 @@ def test_the_assumptions_on_the_mixing_matrix_are_facts_and_not_doubts():
 
 
 def test_the_shape_statistic_is_chi_squared_on_gaussian_noise():
-    departures = _departures(standardised(np.random.default_rng(0).normal(size=(300, 5000))))
+    departures = _departures(standardised(np.random.default_rng(0).normal(size=(300, 5000)).T))
     assert (departures.mean(), departures.var()) == pytest.approx((2, 4), rel=0.1)
 
 

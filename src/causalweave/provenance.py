@@ -55,9 +55,9 @@ def _key(key: Hashable) -> str:
 def _digest(frame: pd.DataFrame) -> str:
     """Of the table as read, so the same numbers have the same hash in any file format."""
     numeric = np.array([dtype.kind in "iufb" for dtype in frame.dtypes], bool)
-    digest = hashlib.sha256(repr(list(frame.columns)).encode(errors="backslashreplace"))
+    digest = hashlib.sha256(repr(frame.columns.tolist()).encode(errors="backslashreplace"))
     numbers = frame if numeric.all() else frame.loc[:, numeric]
-    digest.update(numbers.to_numpy("<f8", na_value=np.nan).tobytes("F"))
+    digest.update(np.ascontiguousarray(numbers.to_numpy("<f8", na_value=np.nan).T).ravel().data)
     if not numeric.all():
         digest.update(frame.loc[:, ~numeric].to_csv(index=False, lineterminator="\n").encode(errors="replace"))
     return digest.hexdigest()

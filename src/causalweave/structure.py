@@ -7,9 +7,17 @@ from scipy.sparse.csgraph import connected_components
 from causalweave.arrays import Bools, Floats, Ints
 
 
+def sparse(rows: Ints, columns: Ints, values: Floats, size: int) -> csr_array:
+    """A square matrix from entries that are sorted by row, which spares SciPy most of its work."""
+    starts = np.searchsorted(rows, np.arange(size + 1))
+    return csr_array((values, columns.astype(np.int32), starts.astype(np.int32)), (size, size))
+
+
 def components(graph: Bools) -> Ints:
     """A label for each variable, which it shares with those that it both causes and is caused by."""
-    return connected_components(csr_array(graph), connection="strong")[1]
+    size = len(graph)
+    causes, effects = np.divmod(np.flatnonzero(graph), size)
+    return connected_components(sparse(causes, effects, np.ones(len(causes)), size), connection="strong")[1]
 
 
 def causal_order(graph: Bools) -> Ints:

@@ -5,7 +5,7 @@ from scipy.special import chdtrc
 
 from causalweave.arrays import Floats
 from causalweave.checks.check import Check, Fitted
-from causalweave.checks.excerpt import FEWEST_ROWS, Excerpt, examined_variables, scope, standardised
+from causalweave.checks.excerpt import FEWEST_ROWS, Excerpt, examined_variables, scope
 from causalweave.errors import listed
 from causalweave.study import Study
 
@@ -21,12 +21,11 @@ COSINE_MEAN, COSINE_VARIANCE = np.sqrt(_DECAY), (1 + _DECAY**2) / 2 - _DECAY - F
 def non_gaussian_noise(study: Study, parts: list[Excerpt], fitted: Fitted | None) -> Check:
     statistic, freedom = np.zeros((2, study.problem.size))
     for part in parts:
-        if len(part.scores) >= FEWEST_ROWS:
+        if part.rows_at_hand >= FEWEST_ROWS:
             # A variable that is not Gaussian has some noise that is not, but its own residual shows that better.
-            noise = part.scores.copy()
-            for regression in part.regressions:
-                noise[:, np.searchsorted(part.variables, regression.effect)] = regression.residuals
-            statistic[part.variables] += _departures(standardised(noise))
+            noise, fits = part.scores[: len(part.variables)].copy(), part.regressions
+            noise[np.searchsorted(part.variables, fits.effects[fits.fitted])] = fits.residuals[fits.fitted]
+            statistic[part.variables] += _departures(noise)
             freedom[part.variables] += 2
     tested = np.flatnonzero(freedom)
     matters = fitted is None or fitted.open_directions > 0
@@ -44,8 +43,8 @@ def non_gaussian_noise(study: Study, parts: list[Excerpt], fitted: Fitted | None
         if not matters:
             message = f"All the noise looks Gaussian{scope(study)}, but no direction here rests on its shape."
         return Check(NAME, False, message, matters)
-    shaped = tested[chances < LEVEL]
-    if gaussian := [study.variables[place] for place in np.setdiff1d(examined_variables(study), shaped)]:
+    shaped = set(tested[chances < LEVEL].tolist())
+    if gaussian := [study.variables[place] for place in examined_variables(study).tolist() if place not in shaped]:
         message = (
             f"Some noise is non-Gaussian{scope(study)}, but not visibly that of {listed(gaussian)}: edges among "
             "those may need more rows to get a direction."
@@ -55,7 +54,7 @@ def non_gaussian_noise(study: Study, parts: list[Excerpt], fitted: Fitted | None
 
 
 def _departures(scores: Floats) -> Floats:
-    """For each column, chi-squared with two degrees of freedom if it is Gaussian."""
+    """For each row, chi-squared with two degrees of freedom if it is Gaussian."""
     angles = (FREQUENCY * scores).astype(np.float32)
-    odd, even = np.sin(angles).mean(axis=0, dtype=float), np.cos(angles).mean(axis=0, dtype=float) - COSINE_MEAN
-    return len(scores) * (odd**2 / SINE_VARIANCE + even**2 / COSINE_VARIANCE)
+    odd, even = np.sin(angles).mean(axis=1, dtype=float), np.cos(angles).mean(axis=1, dtype=float) - COSINE_MEAN
+    return scores.shape[1] * (odd**2 / SINE_VARIANCE + even**2 / COSINE_VARIANCE)

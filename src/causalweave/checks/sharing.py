@@ -4,14 +4,12 @@ A shift in noise changes correlations too, but leaves the slope of an effect on 
 counts only if its correlation varies a lot and its slopes vary in both directions.
 """
 
-from collections import defaultdict
-
 import numpy as np
 from scipy.special import chdtrc
 
 from causalweave.arrays import Bools, Floats
 from causalweave.checks.check import FALSE_ALARMS, Check, Fitted
-from causalweave.checks.excerpt import SPARE_ROWS, Excerpt, Regression, examined_variables, scope
+from causalweave.checks.excerpt import SPARE_ROWS, Excerpt, examined_variables, scope
 from causalweave.errors import listed
 from causalweave.study import Study
 
@@ -59,17 +57,12 @@ def _varying_pairs(study: Study, parts: list[Excerpt], level: float) -> list[tup
 
 
 def _varying_edges(parts: list[Excerpt], level: float) -> list[tuple[int, int]]:
-    by_effect: dict[int, list[Regression]] = defaultdict(list)
-    for part in parts:
-        for regression in part.regressions:
-            # With few rows a slope's error has heavy tails, which the test would take for a difference.
-            if len(regression.causes) and part.rows >= len(regression.causes) + 4 * SPARE_ROWS:
-                by_effect[regression.effect].append(regression)
-    pairs = []
-    for effect, fits in by_effect.items():
-        slopes, variances = np.array([(fit.slopes, fit.variances) for fit in fits]).swapaxes(0, 1)
-        pairs += [(cause, effect) for cause in fits[0].causes[_varies(slopes, 1 / variances, EDGE_SPREAD, level)]]
-    return pairs
+    fits = [part.regressions for part in parts]
+    # With few rows a slope's error has heavy tails, which the test would take for a difference.
+    enough = np.array([[part.rows] for part in parts]) >= fits[0].counts + 4 * SPARE_ROWS
+    precisions = np.array([fit.precisions for fit in fits]) * enough[..., None]
+    edges = np.nonzero(_varies(np.array([fit.slopes for fit in fits]), precisions, EDGE_SPREAD, level))
+    return list(zip(fits[0].causes[edges], fits[0].effects[edges[0]], strict=True))
 
 
 def _varies(estimates: Floats, weights: Floats, least: float, level: float) -> Bools:
@@ -77,4 +70,6 @@ def _varies(estimates: Floats, weights: Floats, least: float, level: float) -> B
     total, freedom = np.maximum(weights.sum(axis=0), 1e-12), np.count_nonzero(weights, axis=0) - 1
     statistic = (weights * (estimates - (weights * estimates).sum(axis=0) / total) ** 2).sum(axis=0)
     large = statistic - freedom > least**2 * (total - (weights**2).sum(axis=0) / total)
-    return (freedom > 0) & large & (chdtrc(np.maximum(freedom, 1), statistic) < level)
+    varies = (freedom > 0) & large
+    varies[varies] = chdtrc(freedom[varies], statistic[varies]) < level
+    return varies

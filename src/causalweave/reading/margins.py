@@ -10,7 +10,6 @@ from causalweave.reading.origin import Origin
 # What pandas and readr call a column that had no name.
 UNNAMED = re.compile(r"\s*|Unnamed: 0(\.\d+)*|\.\.\.1")
 TOTALS = re.compile(r"((grand )?totals?|sum|mean|average|median|sd|std|stdev|sem|min|max):?", re.IGNORECASE)
-FEW_ROWS = 10  # that count up by chance
 
 
 def without_empty_margins(frame: pd.DataFrame) -> pd.DataFrame:
@@ -39,16 +38,7 @@ def without_row_labels(frame: pd.DataFrame, where: str, notes: list[str]) -> pd.
     while frame.shape[1] > 1 and UNNAMED.fullmatch(frame.columns[0]) and _labels_rows(frame.iloc[:, 0]):
         notes.append(f"{where}: the first column has no name and labels the rows, so it was left out.")
         frame = frame.iloc[:, 1:]
-    if frame.shape[1] > 1 and len(frame) >= FEW_ROWS and _counts_rows(frame.iloc[:, 0]):
-        notes.append(f"{where}: column {frame.columns[0]!r} counts the rows. Leave it out unless it is a variable.")
     return frame
-
-
-def _counts_rows(cells: pd.Series) -> bool:
-    if cells.dtype.kind not in "iuf":
-        return False
-    values = cells.to_numpy(np.float64, na_value=np.nan)
-    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def _labels_rows(cells: pd.Series) -> bool:

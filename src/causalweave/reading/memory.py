@@ -12,7 +12,7 @@ from causalweave.errors import InputError
 
 def as_frame(name: Hashable, table: Any) -> pd.DataFrame:
     if isinstance(table, pd.DataFrame):
-        return table.set_axis([str(label) for label in table.columns], axis="columns")
+        return table.set_axis([str(label) for label in table.columns.tolist()], axis="columns")
     if isinstance(table, np.ndarray):
         if table.ndim != 2:
             raise InputError(

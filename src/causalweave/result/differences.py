@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 from scipy.special import chdtrc, ndtr
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.problem import Sample
+from causalweave.result.medians import median
 from causalweave.robustness.rows import some_rows
+from causalweave.structure import sparse
 from causalweave.study import Study
 
 FALSE_ALARMS = 0.01  # for each of the two tables
@@ -40,32 +41,56 @@ class Differences:
     noise: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=NOISE_COLUMNS))
 
 
+@dataclass(frozen=True)
+class _Graph:
+    """One data set's edges, by effect and then by cause."""
+
+    causes: Ints
+    effects: Ints
+    weights: Floats
+    size: int
+
+    def where(self, kept: Bools) -> "_Graph":
+        return _Graph(self.causes[kept], self.effects[kept], self.weights[kept], self.size)
+
+    def total(self, by_edge: Floats | Bools) -> Floats:
+        """Over the edges into each variable."""
+        return np.bincount(self.effects, by_edge, self.size).astype(float)
+
+    def among(self, variables: Ints) -> "_Graph":
+        """With each of these ascending variables numbered by its place."""
+        place = np.full(self.size, -1)
+        place[variables] = np.arange(len(variables))
+        causes, effects = place[self.causes], place[self.effects]
+        return _Graph(causes, effects, self.weights, len(variables)).where((causes >= 0) & (effects >= 0))
+
+
 def differences(study: Study, causes: Ints, effects: Ints, weights: Floats, plain: Bools) -> Differences:
     """`weights` is (data sets as given, edges), in standard units. `plain` is that of `Fitted`."""
     if len(study.data_sets) == 1:
         return Differences()
-    size = study.problem.size
-    graphs = [csr_array((own, (causes, effects)), shape=(size, size)) for own in weights]
-    for graph in graphs:
-        graph.eliminate_zeros()
-    visible = [panel & (abs(graph).T @ ~panel == 0) for panel, graph in zip(study.panels, graphs, strict=True)]
-    tested = np.array(visible)[:, effects] & study.panels[:, causes] & ~study.severed[:, effects] & plain[effects]
-    fits = [_slopes(*own, causes, effects) for own in zip(study.samples, graphs, tested, strict=True)]
+    size, order = study.problem.size, np.lexsort((causes, effects))
+    graphs = [_Graph(causes[order], effects[order], own[order], size).where(own[order] != 0) for own in weights]
+    visible = study.panels & [
+        graph.total(~panel[graph.causes]) == 0 for panel, graph in zip(study.panels, graphs, strict=True)
+    ]
+    tested = visible[:, effects] & study.panels[:, causes] & ~study.severed[:, effects] & plain[effects]
+    fits = [_slopes(*own, causes, effects) for own in zip(study.samples, graphs, weights != 0, tested, strict=True)]
     edges, differing = _edges(study, causes, effects, *np.swapaxes(fits, 0, 1))
-    varying = [csr_array((own * differing, (causes, effects)), shape=(size, size)) for own in weights]
+    varying = [_Graph(causes, effects, own, size).where(differing) for own in weights]
     return Differences(edges, _noise(study, graphs, varying, visible))
 
 
-def _slopes(sample: Sample, graph: csr_array, tested: Bools, causes: Ints, effects: Ints) -> Floats:
+def _slopes(sample: Sample, graph: _Graph, held: Bools, tested: Bools, causes: Ints, effects: Ints) -> Floats:
     """Each edge's slope given the effect's other causes here, its precision (0 if untested) and its freedom."""
-    found, into = np.zeros((3, len(causes))), csr_array(graph.T)
-    held = graph.toarray()[causes, effects] != 0
-    counts, variances = np.diff(into.indptr)[effects], np.diag(sample.covariance)
-    terms = counts + ~held
-    tested = tested & ~np.isin(causes, sample.clamped) & (sample.rows - 1 - terms >= LEAST_FREEDOM)
+    found, variances = np.zeros((3, len(causes))), np.diag(sample.covariance)
+    starts = np.searchsorted(graph.effects, effects)
+    counts = np.searchsorted(graph.effects, effects, "right") - starts
+    varies = np.bincount(sample.clamped, minlength=graph.size)[causes] == 0
+    tested = tested & varies & (sample.rows - 1 - counts - ~held >= LEAST_FREEDOM)
     for count, present in set(zip(counts[tested].tolist(), held[tested].tolist(), strict=True)):
         edges = np.flatnonzero(tested & (counts == count) & (held == present))
-        others = into.indices[into.indptr[effects[edges], None] + np.arange(count)]
+        others = graph.causes[starts[edges, None] + np.arange(count)]
         others = others[others != causes[edges, None]].reshape(len(edges), count - present)
         at = np.searchsorted(sample.observed, np.column_stack([causes[edges], others, effects[edges]]))
         # Clamped causes have no variance, and few rows can be collinear, hence the ridge.
@@ -97,7 +122,7 @@ def _edges(
     return _table(EDGE_COLUMNS, columns, differing, np.ptp(extremes, axis=0)), differing
 
 
-def _noise(study: Study, graphs: list[csr_array], varying: list[csr_array], visible: list[Bools]) -> pd.DataFrame:
+def _noise(study: Study, graphs: list[_Graph], varying: list[_Graph], visible: Bools) -> pd.DataFrame:
     """Each data set's noise against the median of those not acted on; of two, each against the other."""
     shape, samples = study.panels.shape, study.samples
     means, declared = np.full(shape, np.nan), np.zeros(shape, bool)
@@ -106,26 +131,27 @@ def _noise(study: Study, graphs: list[csr_array], varying: list[csr_array], visi
             np.nan if sample.mean is None else sample.mean,
             True,
         )
-    centre = _median(means)
+    centre = median(means)
     means -= centre
     moments = [_moments(*own) for own in zip(samples, graphs, means, strict=True)]
     level, variance, freedom, tails, leverage = np.swapaxes(moments, 0, 1)
-    seen = np.array(visible) & (freedom >= LEAST_FREEDOM)
+    seen = visible & (freedom >= LEAST_FREEDOM)
     usual = seen & ~declared
     peers = usual.sum(axis=0) - usual
     seen &= peers > 0
 
     def typical(values: Floats) -> Floats:
-        known = np.where(usual, values, np.nan)
-        return np.where(usual & (peers == 1), 2 * _median(known) - values, _median(known))
+        middle = median(values, usual)
+        return np.where(usual & (peers == 1), 2 * middle - values, middle)
 
-    kurtosis = np.nan_to_num(_median(np.where(usual, tails, np.nan)), nan=3).clip(3)
+    kurtosis = np.nan_to_num(median(tails, usual), nan=3).clip(3)
     base = np.where(seen, typical(variance), 1).clip(1e-300)
     shift, ratio = (level - typical(level)) / np.sqrt(base), variance / base
     chance = leverage / freedom.clip(1)
     error = ratio * chance + typical(chance) * np.where(peers > 1, np.pi / 2 / peers.clip(1), 1)
     # Where weights differ, a shift depends on whether causes are measured from zero or from their usual values.
-    origin = np.array([own.T @ np.nan_to_num(centre) for own in varying])
+    centre = np.nan_to_num(centre)
+    origin = np.array([own.total(own.weights * centre[own.causes]) for own in varying])
     error += (origin - typical(origin)) ** 2 / base
     by_mean = np.where(np.abs(shift) > LEAST_SHIFT, _two_sided(shift**2 / error, freedom), 1)
     # Paulson's normal approximation to a ratio of variances, with heavy tails counting as fewer rows.
@@ -149,25 +175,22 @@ def _noise(study: Study, graphs: list[csr_array], varying: list[csr_array], visi
     )
 
 
-def _moments(sample: Sample, graph: csr_array, means: Floats) -> Floats:
+def _moments(sample: Sample, graph: _Graph, means: Floats) -> Floats:
     """Of each variable's noise: mean, variance, freedom, kurtosis, and the factor on the mean's squared error."""
     seen, found = sample.observed, np.zeros((5, len(means)))
-    into = csr_array(graph[seen][:, seen].T)
+    graph, means = graph.among(seen), means[seen]
+    into = sparse(graph.effects, graph.causes, graph.weights, graph.size)
     left = sample.covariance - into @ sample.covariance
     freedom, spread = sample.rows - 1 - np.diff(into.indptr), np.diag(sample.covariance)
-    variance = (np.diag(left) - into.multiply(left).sum(axis=1)).clip(0) * (sample.rows - 1) / freedom.clip(1)
-    values = some_rows(sample.values).T
+    variance = np.diag(left) - graph.total(graph.weights * left[graph.effects, graph.causes])
+    variance = np.maximum(variance, 0) * (sample.rows - 1) / np.maximum(freedom, 1)
+    values = some_rows(sample.values).T.copy()
     squares = (values - into @ values) ** 2
-    tails = len(values.T) * (squares**2).sum(axis=1) / (squares.sum(axis=1) ** 2).clip(1e-300)
-    distance = np.nan_to_num(means[seen]) ** 2 / np.where(spread > 0, spread, np.inf)
-    level = means[seen] - into @ means[seen]
-    found[:, seen] = level, variance, freedom, np.where(tails > 0, tails, np.nan), 1 + (into != 0) @ distance
+    tails = len(values.T) * np.vecdot(squares, squares) / np.maximum(squares.sum(axis=1) ** 2, 1e-300)
+    distance = np.fmax(means**2, 0) / np.where(spread > 0, spread, np.inf)
+    leverage = 1 + graph.total(distance[graph.causes])
+    found[:, seen] = means - into @ means, variance, freedom, np.where(tails > 0, tails, np.nan), leverage
     return found
-
-
-def _median(values: Floats) -> Floats:
-    """Over the data sets that have a value, and NaN where none has."""
-    return np.ma.median(np.ma.masked_invalid(values), axis=0).filled(np.nan)
 
 
 def _two_sided(squares: Floats, freedom: Floats) -> Floats:
@@ -175,10 +198,10 @@ def _two_sided(squares: Floats, freedom: Floats) -> Floats:
 
 
 def _names(study: Study) -> np.ndarray:
-    return pd.Series(study.data_sets, dtype=object).to_numpy()
+    return np.fromiter(study.data_sets, object)
 
 
 def _table(names: list[str], columns: list[np.ndarray], chosen: Bools, size: Floats) -> pd.DataFrame:
     rows = np.flatnonzero(chosen)
     rows = rows[np.lexsort((-size[rows], columns[-1][rows]))]
-    return pd.DataFrame({name: column[rows] for name, column in zip(names, columns, strict=True)})
+    return pd.DataFrame({name: column[rows] for name, column in zip(names, columns, strict=True)}, copy=False)

@@ -54,11 +54,12 @@ def label(
     adjacency = np.zeros(probabilities.shape)
     adjacency[listed.causes, listed.effects] = edges["weight"]
     hidden = _hidden_causes(estimate.hidden, problem.size)
+    shown = pd.Index(study.display_order)
     fitted = _fitted(problem, estimate, listed, hidden, method)
     return Result(
         edges=edges,
-        adjacency=_matrix(study, adjacency),
-        probabilities=_matrix(study, probabilities),
+        adjacency=_matrix(study, shown, adjacency),
+        probabilities=_matrix(study, shown, probabilities),
         scales=dict(zip(names, problem.scale.tolist(), strict=True)),
         order=[names[place] for place in causal_order(adjacency != 0)],
         unknown_pairs=[(names[i], names[j]) for i, j in np.argwhere(np.triu(estimate.unknown, 1)).tolist()],
@@ -73,7 +74,7 @@ def label(
         measured=pd.DataFrame(
             study.panels[:, np.argsort(study.display_places)],
             pd.Index(study.data_sets, dtype=object, name="data_set", tupleize_cols=False),
-            pd.Index(study.display_order, name="variable"),
+            shown.rename("variable"),
         ),
         rows=dict(zip(study.data_sets, study.rows, strict=True)),
         provenance=provenance or {},
@@ -88,7 +89,7 @@ def label(
         differences=differences(study, listed.causes, listed.effects, weights, fitted.plain),
         targets=_by_data_set(study, [sample.targets for sample in study.samples]),
         severed=_by_data_set(study, [sample.severed for sample in study.samples]),
-        allowed=None if problem.knowledge is None else _matrix(study, problem.constraints.allowed),
+        allowed=None if problem.knowledge is None else _matrix(study, shown, problem.constraints.allowed),
         own=own,
         draws=None if estimate.draws is None else _draws(study, estimate.draws),
     )
@@ -199,7 +200,8 @@ def _numbers(edges: Edges, units: Floats) -> dict[str, Floats]:
     }
 
 
-def _matrix(study: Study, values: Floats | Bools) -> pd.DataFrame:
-    shown = pd.Index(study.display_order)
+def _matrix(study: Study, shown: pd.Index, values: Floats | Bools) -> pd.DataFrame:
     places = np.argsort(study.display_places)
-    return pd.DataFrame(values[np.ix_(places, places)], shown.rename("cause"), shown.rename("effect"))
+    return pd.DataFrame(
+        values[places].take(places, axis=1), shown.rename("cause"), shown.rename("effect"), copy=False
+    )

@@ -1,12 +1,11 @@
 """Each data set's own part of the common graph."""
 
-from dataclasses import astuple
-
 import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.estimate import Edges, Separate
 from causalweave.result.listing import probable, stable_part
+from causalweave.result.medians import median
 from causalweave.study import Study
 
 
@@ -14,7 +13,9 @@ def own_edges(separate: Separate, causes: Ints, effects: Ints, size: int) -> Edg
     """Every data set's version of these edges: (data sets, edges), and 0 for an edge that is not in play."""
     place = np.full((size, size), -1)
     place[separate.causes, separate.effects] = range(len(separate.causes))
-    return Edges(*(np.pad(part, ((0, 0), (0, 1)))[:, place[causes, effects]] for part in astuple(separate.edges)))
+    return Edges(
+        *(np.pad(part, ((0, 0), (0, 1)))[:, place[causes, effects]] for part in vars(separate.edges).values())
+    )
 
 
 def own_links(separate: Separate, causes: Ints, effects: Ints, probabilities: Floats, links: Floats) -> Floats:
@@ -41,10 +42,9 @@ def held_edges(own: Edges, links: Floats, causes: Ints, effects: Ints, study: St
 def overall(common: Edges, own: Edges, held: Bools) -> Edges:
     """The median and range of each weight over the data sets that have the edge; if none does, as estimated."""
     somewhere = held.any(axis=0)
-    weights = np.ma.masked_array(own.weights, ~held)
     return Edges(
         common.probabilities,
-        np.where(somewhere, np.ma.median(weights, axis=0), common.weights),
-        np.where(somewhere, weights.min(axis=0), common.low),
-        np.where(somewhere, weights.max(axis=0), common.high),
+        np.where(somewhere, median(own.weights, held), common.weights),
+        np.where(somewhere, own.weights.min(axis=0, where=held, initial=np.inf), common.low),
+        np.where(somewhere, own.weights.max(axis=0, where=held, initial=-np.inf), common.high),
     )

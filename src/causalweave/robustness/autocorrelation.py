@@ -5,7 +5,7 @@ from itertools import takewhile
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.robustness.rows import TESTED_ROWS, is_tall, whitened
+from causalweave.robustness.rows import TESTED_ROWS, is_tall, standardised, whitened
 
 LAGS = 30
 
@@ -18,16 +18,16 @@ def independent_share(values: Floats) -> float:
     if len(values) < 30:
         return 1.0
     head = values[:TESTED_ROWS]
-    if not head.std(axis=0).all():
+    scores = standardised(head.T)
+    if (scores == scores[:, :1]).all(axis=1).any():
         return 1.0
-    scores = (head - head.mean(axis=0)) / head.std(axis=0)
     chance = 3 / np.sqrt(len(head))
-    if is_tall(head) and _typical_correlation(whitened(head), 1) < chance:
+    if is_tall(head) and _typical_correlation(whitened(scores), 1) < chance:
         return 1.0
     correlations = (_typical_correlation(scores, lag) for lag in range(1, min(LAGS, len(head) // 4)))
     return 1 / (1 + 2 * sum(value**2 for value in takewhile(lambda value: value > chance, correlations)))
 
 
 def _typical_correlation(scores: Floats, lag: int) -> float:
-    sizes = np.sort(np.abs(np.einsum("ij,ij->j", scores[lag:], scores[:-lag])))
-    return float(sizes[(len(sizes) - 1) // 2]) / len(scores)
+    sizes = np.sort(np.abs(np.vecdot(scores[:, lag:], scores[:, :-lag])))
+    return float(sizes[(len(sizes) - 1) // 2]) / scores.shape[1]

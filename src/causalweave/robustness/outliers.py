@@ -21,7 +21,9 @@ def suspect_distance(data_sets: list[Floats]) -> float | None:
             tested = some_rows(values)
             centre, reach = _centre_and_reach(tested)
             far, cells = far + int((np.abs(tested - centre) > FAR * reach).sum()), cells + tested.size
-            absurd |= bool((np.abs(values - centre) > ABSURD * reach).any())
+            # Two quick passes over the whole spare most data the slow one by column.
+            if max(values.max(), -values.min()) > (ABSURD * reach - np.abs(centre)).min():
+                absurd |= bool((np.abs(values - centre) > ABSURD * reach).any())
     if far > FAR_SHARE * cells + 4 * np.sqrt(FAR_SHARE * cells) + 2:
         return SUSPECT
     return ABSURD if absurd else None
@@ -47,7 +49,9 @@ def repaired(values: Floats, limit: float) -> tuple[Floats, Bools]:
 
 
 def _centre_and_reach(values: Floats) -> tuple[Floats, Floats]:
-    centre = np.sort(values, axis=0)[[(len(values) - 1) // 2, len(values) // 2]].mean(axis=0)
-    reach = np.sort(np.abs(values - centre), axis=0)[len(values) * 9 // 10]
+    rows, columns = len(values), values.T.copy()
+    columns.sort()
+    centre = (columns[:, (rows - 1) // 2] + columns[:, rows // 2]) / 2
+    reach = np.partition(np.abs(columns - centre[:, None]), rows * 9 // 10)[:, rows * 9 // 10]
     # Where most cells are equal, the others are the signal.
     return centre, np.where(reach > 0, reach, np.inf)

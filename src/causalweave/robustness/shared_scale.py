@@ -3,7 +3,7 @@
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.robustness.rows import is_tall, some_rows, whitened
+from causalweave.robustness.rows import is_tall, some_rows, standardised, whitened
 
 # Whitening mixes linked variables' noise a little, which gives sound data about half of this.
 LEAST_CORRELATION = 0.08
@@ -18,8 +18,8 @@ def share_a_scale(data_sets: list[Floats]) -> bool:
         return False
     correlations = []
     for values in tested:
-        sizes = np.abs(whitened(values)).clip(max=3)
-        correlations.append(np.median(np.corrcoef(sizes.T)[np.triu_indices(values.shape[1], 1)]))
+        sizes = standardised(np.minimum(np.abs(whitened(standardised(values.T))), 3))
+        correlations.append(np.median((sizes @ sizes.T)[np.tri(len(sizes), k=-1, dtype=bool)]) / len(values))
     rows = np.array([len(values) for values in tested])
     return bool(rows @ correlations / rows.sum() > LEAST_CORRELATION + 2 / np.sqrt(rows.sum()))
 

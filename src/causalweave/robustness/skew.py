@@ -4,12 +4,13 @@ import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.problem import Problem
-from causalweave.robustness.rows import is_tall, some_rows
+from causalweave.robustness.rows import is_tall, some_rows, standardised
 
 # Below this ratio of spread to size, a logarithm is nearly a straight line.
 LEAST_VARIATION = 0.2
 LEAST_GAIN, MOST_SKEW_LEFT = 0.05, 0.7
 PAIRS = 30
+FIRST_LOOK = 100  # rows
 
 
 def needs_logarithm(problem: Problem) -> Bools:
@@ -20,18 +21,8 @@ def needs_logarithm(problem: Problem) -> Bools:
     Skewed noise can fool either sign alone, so the logarithms must win on both.
     """
     nothing = np.zeros(problem.size, bool)
-    positive, negative, varied = ~nothing, ~nothing, nothing.copy()
-    for sample in problem.samples:
-        if sample.mean is None or not len(sample.values):
-            positive[sample.observed] = negative[sample.observed] = False
-            continue
-        spread = np.sqrt(np.diag(sample.covariance))
-        readings = np.add(sample.values.T, sample.mean[:, None], order="C")
-        positive[sample.observed] &= readings.min(axis=1) > 1e-9 * spread
-        negative[sample.observed] &= readings.max(axis=1) < -1e-9 * spread
-        varied[sample.observed] |= spread > LEAST_VARIATION * np.abs(sample.mean)
-    chosen = (positive | negative) & varied
-    if not chosen.any():
+    # A few rows usually show both signs already.
+    if not (_of_one_sign(problem, FIRST_LOOK).any() and (chosen := _of_one_sign(problem, None)).any()):
         return nothing
     measures = np.zeros((2, 3))
     for sample in problem.samples:
@@ -54,6 +45,22 @@ def logarithms(readings: Floats, typical: Floats) -> Floats:
     return typical * np.log(readings / typical)
 
 
+def _of_one_sign(problem: Problem, rows: int | None) -> Bools:
+    """The variables that keep their sign in each data set's first rows, and vary enough for a logarithm to bend."""
+    positive, negative = np.ones((2, problem.size), bool)
+    varied = np.zeros(problem.size, bool)
+    for sample in problem.samples:
+        if sample.mean is None or not len(sample.values):
+            positive[sample.observed] = negative[sample.observed] = False
+            continue
+        spread = np.sqrt(np.diag(sample.covariance))
+        readings = np.add(sample.values[:rows].T, sample.mean[:, None], order="C")
+        positive[sample.observed] &= readings.min(axis=1) > 1e-9 * spread
+        negative[sample.observed] &= readings.max(axis=1) < -1e-9 * spread
+        varied[sample.observed] |= spread > LEAST_VARIATION * np.abs(sample.mean)
+    return (positive | negative) & varied
+
+
 def _dependence(values: Floats) -> float:
     """The Gaussian log likelihood that the correlations add."""
     return float(-len(values) / 2 * np.linalg.slogdet(np.atleast_2d(np.corrcoef(values.T)))[1])
@@ -68,7 +75,7 @@ def _strongest_pairs(values: Floats) -> Ints:
 
 def _information(values: Floats, pairs: Ints) -> float:
     """The log likelihood that a line with independent noise adds to each pair, in its better direction."""
-    one, other = ((values - values.mean(axis=0)) / values.std(axis=0)).T[pairs]
+    one, other = standardised(values.T)[pairs]
     slope = (one * other).mean(axis=1, keepdims=True)
     gains = [_entropy(effect) - _entropy(effect - slope * cause) for cause, effect in ((one, other), (other, one))]
     return float(len(values) * np.maximum(*gains).sum())
@@ -82,5 +89,5 @@ def _entropy(rows: Floats) -> Floats:
 
 
 def _skew(values: Floats) -> float:
-    scores = (values - values.mean(axis=0)) / values.std(axis=0)
-    return float(np.abs((scores * scores * scores).sum(axis=0)).sum())
+    scores = standardised(values.T)
+    return float(np.abs((scores * scores * scores).sum(axis=1)).sum())

@@ -42,7 +42,8 @@ class Study:
     @cached_property
     def display_places(self) -> Ints:
         """Each variable's place in `display_order`."""
-        return pd.Index(self.display_order).get_indexer(pd.Index(self.variables))
+        places = {label: place for place, label in enumerate(self.display_order)}
+        return np.array([places[label] for label in self.variables])
 
     @property
     def samples(self) -> list[Sample]:
@@ -52,16 +53,19 @@ class Study:
     @cached_property
     def panels(self) -> Bools:
         """(data sets as given, variables): what each measured."""
-        return np.array([np.isin(np.arange(self.problem.size), sample.observed) for sample in self.samples])
+        return self._marked([sample.observed for sample in self.samples])
 
     @cached_property
     def severed(self) -> Bools:
         """Likewise, what was cut off from its causes in each."""
-        return np.array([np.isin(np.arange(self.problem.size), sample.severed) for sample in self.samples])
+        return self._marked([sample.severed for sample in self.samples])
 
     @cached_property
     def measured_together(self) -> Bools:
         return self.panels.T.astype(np.float32) @ self.panels > 0
+
+    def _marked(self, places: list[Ints]) -> Bools:
+        return np.array([np.bincount(own, minlength=self.problem.size) > 0 for own in places])
 
 
 def assemble(

@@ -27,13 +27,13 @@ def numbers(name: Hashable, frame: pd.DataFrame, insisted: Collection[str] = ())
     A column without any value is a variable that this data set did not measure. One that is `insisted` on is a
     variable even if it looks like an identifier.
     """
-    check_header(name, list(frame.columns))
+    labels, faults = frame.columns.tolist(), dict[str, str]()
+    check_header(name, labels)
     if len(frame) < MIN_ROWS:
         raise InputError(
             f"Data set {name!r} has {len(frame)} row{'s' * (len(frame) != 1)}, and at least {MIN_ROWS} are "
             "needed. Add rows, or leave the data set out."
         )
-    labels, faults = list(frame.columns), dict[str, str]()
     if all(dtype.kind in NUMERIC_KINDS for dtype in frame.dtypes):  # at once: pandas takes long over each column
         values = frame.to_numpy(np.float64, na_value=np.nan).T
     else:
@@ -44,11 +44,14 @@ def numbers(name: Hashable, frame: pd.DataFrame, insisted: Collection[str] = ())
         also = f" Nor can {listed(others)} be used as {'they are' if len(others) > 1 else 'it is'}." * bool(others)
         remedy = "Leave it out with `ignore`, or give it as `adjust` or `by` if it names batches or data sets."
         raise column_error(name, first, f"{faults[first]} {remedy}{also}")
-    for column, row in np.argwhere(np.isinf(values)):
-        raise column_error(
-            name, labels[column], f"row {row + 1} is infinite. Correct the value, or empty the cell."
-        )
-    measured = sorted(np.flatnonzero(~np.isnan(values).all(axis=1)), key=labels.__getitem__)
+    measured = sorted(range(len(labels)), key=labels.__getitem__)
+    if not np.isfinite(values).all():
+        for column, row in np.argwhere(np.isinf(values)):
+            raise column_error(
+                name, labels[column], f"row {row + 1} is infinite. Correct the value, or empty the cell."
+            )
+        empty = np.isnan(values).all(axis=1)
+        measured = [place for place in measured if not empty[place]]
     if not measured:
         raise InputError(f"Data set {name!r} holds no values. Leave it out.")
     return [labels[place] for place in measured], np.ascontiguousarray(values[measured])

@@ -21,7 +21,7 @@ SAME_IMAGE = 1e-8
 def dependent_columns(correlation: Floats, rows: int) -> list[int]:
     """A minimal set of columns of which each is a weighted sum of the rest, or none."""
     for columns in _suspects(correlation, rows):
-        block = correlation[np.ix_(columns, columns)]
+        block = correlation[columns][:, columns]
         if _is_singular(block):
             return [columns[place] for place in _first_dependence(block)]
     return []
@@ -64,7 +64,12 @@ def _triples_in_a_plane(correlation: Floats) -> list[list[int]]:
 
 
 def _is_singular(correlation: Floats) -> bool:
-    return bool(np.linalg.eigvalsh(correlation)[0] < SINGULAR)
+    """Whether an eigenvalue is below `SINGULAR`, which a factorisation tells sooner than the eigenvalues do."""
+    try:
+        np.linalg.cholesky(correlation - SINGULAR * np.eye(len(correlation)))
+    except np.linalg.LinAlgError:
+        return True
+    return False
 
 
 def _first_dependence(correlation: Floats) -> list[int]:

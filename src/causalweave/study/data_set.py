@@ -12,6 +12,7 @@ from causalweave.study.collinearity import SINGULAR, dependent_columns
 from causalweave.study.missing import completed, worth
 
 ROUNDING = 8 * np.finfo(float).eps
+FIRST_LOOK = 32  # rows, which usually show a third value
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,14 @@ def from_rows(
         values = np.vstack([values, covariates[~np.isnan(covariates).all(axis=1)]])
     empty = np.isnan(values)
     low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
-    extreme = ((values == low[:, None]) | (values == high[:, None]) | empty).all(axis=1)
+    extreme = _all_extreme(values[:, :FIRST_LOOK], low, high)
+    extreme[extreme] = _all_extreme(values[extreme], low[extreme], high[extreme])
     magnitude = np.maximum(high, -low)
     varies = high > low + ROUNDING * magnitude
     values /= np.where(varies, magnitude, 1)[:, None]  # before any square, which could overflow or vanish
     values[~varies] = 0
     share = 1.0
-    if (holes := empty[varies]).any():
+    if (empty_cells := int(np.count_nonzero(empty))) and (holes := empty[varies]).any():
         # Completed rows would blur an exact dependence.
         if (whole := ~empty[:size].any(axis=0)).sum() >= MIN_ROWS:
             part = values[:size, whole]
@@ -58,7 +60,7 @@ def from_rows(
     two_valued = frozenset(variables[place] for place in np.flatnonzero(extreme[:size]))
     means, counted = np.where(varies, magnitude * means, low), max(rows * share, MIN_ROWS)
     found = DataSet(
-        variables, values, means, magnitude * spread, correlation, rows, counted, int(empty.sum()), two_valued
+        variables, values, means, magnitude * spread, correlation, rows, counted, empty_cells, two_valued
     )
     return checked(name, found, header)
 
@@ -72,6 +74,10 @@ def checked(name: Hashable, data_set: DataSet, header: Sequence[str]) -> DataSet
         raise InputError(f"In data set {name!r}, every column is constant. Leave the data set out.")
     _refuse_dependent(name, data_set.variables, data_set.correlation, data_set.rows - used, header)
     return data_set
+
+
+def _all_extreme(values: Floats, low: Floats, high: Floats) -> Bools:
+    return np.count_nonzero((values > low[:, None]) & (values < high[:, None]), axis=1) == 0
 
 
 def _standardise(values: Floats, varies: Bools) -> tuple[Floats, Floats, Floats]:

@@ -71,8 +71,9 @@ class Preparation:
 
     def covariates(self, name: Hashable, frame: pd.DataFrame) -> Floats:
         """(terms, rows), NaN where a number is empty. Text gets a term for each level but the first."""
-        self.check_covariates(name, frame.columns)
-        check_header(name, [label for label in frame.columns if label in self.adjust])
+        header = frame.columns.tolist()
+        self.check_covariates(name, header)
+        check_header(name, [label for label in header if label in self.adjust])
         terms = [np.zeros((0, len(frame)))]
         for label in sorted(self.adjust):
             cells = frame[label]
