@@ -75,6 +75,8 @@ def test_fits_that_the_time_limit_cut_short_do_not_count():
     result = fitted(Slope(fits_in_time=6), 30)
     assert (result.converged, len(result.draws.weights)) == (False, 5)
     assert "so few resamples (5)" in result.summary()
+    assert set(result.edges["verdict"]) == {"likely"}
+    assert set(fitted(Slope(), 20).edges["verdict"]) == {"sure"}
     assert set(fitted(Slope(fits_in_time=0), 30).edges["verdict"]) == {"unrated"}
 
 

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 
 import causalweave as cw
 
@@ -25,3 +26,13 @@ def test_a_treatment_is_named_and_weights_keep_their_units():
     result = cw.discover(data.data, n_jobs=1)
     assert any(note.startswith("Replaced") for note in result.notes)
     np.testing.assert_allclose(result.adjacency, data.adjacency, atol=0.15)
+
+
+def test_every_sheet_keeps_its_workbook(tmp_path):
+    books = [tmp_path / "a.xlsx", tmp_path / "b.xlsx"]
+    for seed, book in enumerate(books):
+        with pd.ExcelWriter(book) as sheets:
+            for name, frame in cw.simulate.cohorts(4, 2, 30, links=3, seed=seed).data.items():
+                frame.to_excel(sheets, sheet_name=name, index=False)
+    inputs = cw.discover(books, method="group-lasso").provenance["inputs"]
+    assert [source["path"] for source in inputs] == [str(book) for book in books for _ in range(2)]

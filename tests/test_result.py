@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from causalweave.cli import output
 from causalweave.estimate import Edges, Estimate
-from causalweave.result import export, label
+from causalweave.exports.text import to_csv, to_json
+from causalweave.result import label
 from causalweave.result.listing import list_edges
 from causalweave.structure import causal_order
 from causalweave.study import assemble
@@ -115,21 +116,21 @@ def test_unconverged_chains_are_reported(timed_out, words):
 def test_an_empty_graph_keeps_its_columns():
     result = result_of({})
     assert "No edges" in repr(result)
-    assert export.to_csv(result.edges).strip().split(",") == list(result_of({"ab": 1}).edges)
-    assert json.loads(export.to_json(result.edges)) == []
+    assert to_csv(result.edges).strip().split(",") == list(result_of({"ab": 1}).edges)
+    assert json.loads(to_json(result.edges)) == []
 
 
 def test_csv_cannot_run_as_a_formula():
     names = ["=1+1", "+a", "-a", "@a", " =a", "\ta", "'a", "a=b", "a\r=b", "007"]
     table = pd.DataFrame({"=name": names, "weight": -0.5})
-    back = pd.read_csv(io.StringIO(export.to_csv(table)), dtype=str)
+    back = pd.read_csv(io.StringIO(to_csv(table)), dtype=str)
     assert list(back["'=name"]) == ["'" + name for name in names[:7]] + names[7:]
     assert set(back["weight"]) == {"-0.5"}
 
 
 def test_json_keeps_tiny_weights():
     result = result_of({"ab": 1}, panels=["ab"], units=[1e75, 1e-75])
-    assert json.loads(export.to_json(result.edges)) == result.edges.to_dict("records")
+    assert json.loads(to_json(result.edges)) == result.edges.to_dict("records")
 
 
 def test_the_table_shows_names_whole_and_as_text(capsys):

@@ -28,7 +28,7 @@ def check(
     Raises:
         InputError: If a data set cannot be read as numbers.
     """
-    study, _ = load_study(
+    study, *_ = load_study(
         data,
         by,
         rename,

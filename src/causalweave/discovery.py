@@ -76,13 +76,13 @@ def discover(
     model = checked_model(weights, equal_variance, confounders, cycles)
     chosen = checked_method(method, bootstrap, model)
     preparation = Preparation.of(columns, ignore, adjust, transform)
-    study, frames = load_study(
+    study, frames, paths = load_study(
         data, by, rename, preparation=preparation, interventions=interventions, knowledge=knowledge, **model
     )
     chosen.check_data(study)
     with reporting(progress) as report:
         study, estimate = chosen.fit(study, replace(run, report=report))
-    result = label(study, estimate, chosen.name, provenance(data, frames, options))
+    result = label(study, estimate, chosen.name, provenance(frames, paths, options))
     if not result.converged:
         warnings.warn(result.notes[0], ConvergenceWarning, stacklevel=2)
     return result

@@ -67,7 +67,8 @@ def effect(
     measure = direct_effects if direct else total_effects
     graphs = _graphs(result, data_set)
     values = measure(graphs, source, target)
-    unknown = _is_unknown(result, graphs, source, target)
+    severed = result.severed.get(data_set, []) if data_set is not None else []
+    unknown = names[target] not in severed and _is_unknown(result, graphs, source, target)
     estimate, low, high, probability = _figures(values, result.draws is not None, unknown)
     notes = []
     if result.draws is None:
@@ -76,7 +77,8 @@ def effect(
         notes.append("The data sets have their own weights, and the interval spans them. Name one for its own.")
     if unknown:
         notes.append("These data cannot speak on this pair: an edge could go unnoticed. Measure the two together.")
-    rivals = [measure(_single([graph], names), source, target).item() for graph in _rivals(result)]
+    models = (edges[~edges["effect"].isin(severed)] for edges in _rivals(result))
+    rivals = [measure(_single([edges], names), source, target).item() for edges in models]
     if rivals and not np.allclose(rivals, rivals[0], atol=0):
         notes.append(f"Models that fit equally well give from {min(rivals):.3g} to {max(rivals):.3g}.")
         low, high = float(np.min([low, *rivals])), float(np.max([high, *rivals]))
@@ -123,7 +125,7 @@ def _graphs(result: Result, data_set: Hashable | None) -> Draws:
     weights = draws.weights
     if data_set is not None:
         # A variable that an experiment set has no causes in that data set, whatever the shared draws say.
-        caused = result[data_set].probabilities.any().to_numpy()
+        caused = ~result.adjacency.columns.isin(result.severed.get(data_set, []))
         weights = (
             weights[:, [result.data_sets.index(data_set) if weights.shape[1] > 1 else 0]] * caused[draws.effects]
         )

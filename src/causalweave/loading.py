@@ -7,20 +7,20 @@ from typing import Any
 import pandas as pd
 
 from causalweave.errors import InputError
-from causalweave.provenance import paths
 from causalweave.reading import read
 from causalweave.study import Study, assemble, with_summaries_as_tables
 
 
 def load_study(
     data: Any, by: Hashable | None, rename: Any, **options: Any
-) -> tuple[Study, dict[Hashable, pd.DataFrame]]:
-    """The study, and the tables as they were read. `options` are those of `assemble`."""
+) -> tuple[Study, dict[Hashable, pd.DataFrame], dict[Hashable, str]]:
+    """The study, the tables as they were read, and their files. `options` are those of `assemble`."""
     notes: list[str] = []
-    frames = read(with_summaries_as_tables(data), by, rename=rename, notes=notes)
+    paths: dict[Hashable, str] = {}
+    frames = read(with_summaries_as_tables(data), by, rename=rename, notes=notes, paths=paths)
     try:
-        study = assemble(frames, paths=dict(zip(frames, paths(data, len(frames)), strict=True)), **options)
+        study = assemble(frames, paths={name: paths.get(name) for name in frames}, **options)
     except InputError as error:
         # What was skipped, or nearly matched, often explains the error.
         raise InputError(" ".join([str(error), *notes])) from error.__cause__
-    return replace(study, notes=(*notes, *study.notes)), frames
+    return replace(study, notes=(*notes, *study.notes)), frames, paths

@@ -1,7 +1,6 @@
 """What an answer was made from, as plain values that JSON can hold."""
 
 import hashlib
-import os
 from collections.abc import Hashable, Mapping, Set
 from dataclasses import fields, is_dataclass
 from typing import Any
@@ -14,20 +13,15 @@ from causalweave.study import Hard
 from causalweave.study.names import as_names
 
 
-def provenance(data: Any, frames: Mapping[Hashable, pd.DataFrame], options: Mapping[str, Any]) -> dict[str, Any]:
-    """`data` and `options` are as the user gave them, and `frames` is what was read."""
+def provenance(
+    frames: Mapping[Hashable, pd.DataFrame], paths: Mapping[Hashable, str], options: Mapping[str, Any]
+) -> dict[str, Any]:
+    """`frames` is what was read, from any `paths`, and `options` are as the user gave them."""
     inputs = [
-        {"name": plain(name), "path": path, "shape": list(frame.shape), "sha256": _digest(frame)}
-        for (name, frame), path in zip(frames.items(), paths(data, len(frames)), strict=True)
+        {"name": plain(name), "path": paths.get(name), "shape": list(frame.shape), "sha256": _digest(frame)}
+        for name, frame in frames.items()
     ]
     return {"version": __version__, "seed": plain(options["seed"]), "options": plain(options), "inputs": inputs}
-
-
-def paths(data: Any, count: int) -> list[str | None]:
-    """The file of each of `count` data sets, where it has one."""
-    sources = data.values() if isinstance(data, Mapping) else data if isinstance(data, list | tuple) else [data]
-    found = [os.fspath(source) if isinstance(source, str | os.PathLike) else None for source in sources]
-    return found if len(found) == count else [found[0] if len(found) == 1 else None] * count
 
 
 def plain(value: Any) -> Any:

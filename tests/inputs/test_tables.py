@@ -173,3 +173,14 @@ def test_what_is_not_a_unit_is_not_converted():
     assert not study_of([usual, other * [1, 1000, 1, 1]], interventions={1: "v1"}).notes
     for seed in range(5):
         assert not study_of(cw.simulate.cohorts(128, 2, 10, seed=seed).data).notes
+
+
+@pytest.mark.parametrize("last", ["mean", "max", "sum", "sd"])
+@pytest.mark.parametrize("with_means", [False, True])
+def test_a_summary_may_end_with_a_variable_named_like_a_total(tmp_path, last, with_means):
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 3)), columns=["a", "b", last])
+    summary = cw.Summary(rows.cov(), 50, means=rows.mean() if with_means else None)
+    summary.to_frame().to_csv(tmp_path / "theirs.csv", index=False)
+    study = load_study(tmp_path / "theirs.csv", None, None)[0]
+    np.testing.assert_allclose(study.problem.scale, rows.std()[list(study.variables)])
+    assert study.display_order == ("a", "b", last)

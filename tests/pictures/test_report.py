@@ -136,3 +136,15 @@ def test_options_that_hold_names_are_quoted_and_differences_are_told(tmp_path, m
     exec(words(page, "call"), scope)
     assert scope["result"].provenance == hard.provenance
     assert 'id="command"' not in page
+
+
+def test_the_command_takes_lists_of_targets_and_files_that_the_user_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, frame in zip("ab", cw.simulate.overlapping(3, 3, rows=200).data.values(), strict=False):
+        frame.to_csv(f"{name}.csv", index=False)
+    targets = {"drug": ["x0", cw.Hard("x1")], "control": []}
+    result = cw.discover({"control": "a.csv", "drug": "b.csv"}, interventions=targets, ignore=[], method="em")
+    command = shlex.split(words(page_of(result, tmp_path), "command"))
+    again = CliRunner().invoke(app, [*command[1:], "--format", "json"])
+    assert "b.csv=x0:soft,x1:hard" in command
+    assert [edge["weight"] for edge in json.loads(again.stdout)] == result.edges["weight"].tolist()

@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 from causalweave import InputError
+from causalweave.exports.text import to_csv
 from causalweave.reading import read
-from causalweave.result import export
 
 CLEAN = "a,b,c\n1.5,-2.25,1300\n0.25,4,12\n3,5.125,7\n"
 VALUES = {"a": [1.5, 0.25, 3], "b": [-2.25, 4, 5.125], "c": [1300, 12, 7]}
@@ -114,9 +114,9 @@ def test_semicolons_inside_text_are_no_separator(load):
 
 def test_names_survive_our_own_csv(load):
     frame = pd.DataFrame(np.arange(27).reshape(3, 9) / 4, columns=NAMES)
-    pd.testing.assert_frame_equal(load(export.to_csv(frame)), frame)
+    pd.testing.assert_frame_equal(load(to_csv(frame)), frame)
     edges = pd.DataFrame({"cause": NAMES, "effect": NAMES[::-1]})
-    assert load(export.to_csv(edges)).to_dict("list") == edges.to_dict("list")
+    assert load(to_csv(edges)).to_dict("list") == edges.to_dict("list")
 
 
 @pytest.mark.parametrize("header", ["007,8,9", "0,1,2", "7157,1956,672"])

@@ -109,3 +109,10 @@ def test_the_interval_spans_models_that_fit_equally_well():
 def test_wrong_names_are_explained(pair, data_set, message):
     with pytest.raises(cw.InputError, match=message):
         effect(result_of([[graph(ab=1)]]), *pair, data_set=data_set)
+
+
+def test_neither_a_rival_model_nor_an_unknown_pair_reaches_a_severed_variable():
+    unknown, hidden = graph(ab=1, ba=1) != 0, edges_of([[[1, 1, 0, 0]]])
+    result = result_of([[graph(ab=0.5)]], data_sets="xy", hidden=hidden, unknown=unknown)
+    found = effect(replace(result, severed={"y": ["b"]}), "a", "b", data_set="y")
+    assert figures(found) == [0, 0, 0, 0] and not found.unknown

@@ -29,7 +29,7 @@ CLEAN = 0.01
 def linearity(study: Study, parts: list[Excerpt]) -> Check:
     parts = [part for part in parts if part.rows_at_hand >= FEWEST_ROWS]
     if not parts:
-        return Check(NAME, None, f"No data set has the {FEWEST_ROWS} rows at hand to tell a curve from a line.")
+        return Check(NAME, None, f"No data set has the {FEWEST_ROWS} rows needed to tell a curve from a line.")
     level = FALSE_ALARMS / max(sum(len(part.variables) ** 2 for part in parts), 1)
     pairs = set()
     for part in parts:

@@ -30,27 +30,31 @@ def non_gaussian_noise(study: Study, parts: list[Excerpt], fitted: Fitted | None
     tested = np.flatnonzero(freedom)
     matters = fitted is None or fitted.open_directions > 0
     if not len(tested):
-        return Check(NAME, None, f"No data set has the {FEWEST_ROWS} rows at hand that the noise's shape needs.")
+        return Check(NAME, None, f"No data set has the {FEWEST_ROWS} rows needed to judge a distribution's shape.")
     chances = chdtrc(freedom[tested], statistic[tested])
     if chances.min() * len(tested) > LEVEL:
         at_stake = (
             "some directions" if fitted is None else f"the direction of {fitted.open_directions} of the edges"
         )
         message = (
-            f"All the noise looks Gaussian{scope(study)}, so its shape cannot settle {at_stake}: trust links more "
-            "than arrows, or add rows or experiments."
+            f"All the random variation looks bell-shaped (Gaussian){scope(study)}, which leaves open {at_stake}: "
+            "trust links more than arrows, or add rows or experiments."
         )
         if not matters:
-            message = f"All the noise looks Gaussian{scope(study)}, but no direction here rests on its shape."
+            message = (
+                f"All the random variation looks bell-shaped (Gaussian){scope(study)}, but no arrow rests on that."
+            )
         return Check(NAME, False, message, matters)
     shaped = set(tested[chances < LEVEL].tolist())
     if gaussian := [study.variables[place] for place in examined_variables(study).tolist() if place not in shaped]:
+        remedy = "the others make up for that" if len(gaussian) == 1 else "edges among them may need more rows"
         message = (
-            f"Some noise is non-Gaussian{scope(study)}, but not visibly that of {listed(gaussian)}: edges among "
-            "those may need more rows to get a direction."
+            f"The random variation of {listed(gaussian)} looks bell-shaped (Gaussian){scope(study)}, which gives "
+            f"no clue to direction: {remedy}."
         )
         return Check(NAME, len(gaussian) == 1, message)  # one Gaussian term does no harm
-    return Check(NAME, True, f"All the noise is visibly non-Gaussian{scope(study)}, which helps to orient edges.")
+    message = f"No variable's random variation is bell-shaped{scope(study)}, which helps to tell cause from effect."
+    return Check(NAME, True, message)
 
 
 def _departures(scores: Floats) -> Floats:

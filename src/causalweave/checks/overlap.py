@@ -26,18 +26,18 @@ def overlap_conditions(study: Study, fitted: Fitted | None) -> list[Check]:
     def named(chosen: Bools) -> str:
         return listed(study.data_sets[place] for place in np.flatnonzero(chosen))
 
-    def partnered(name: str, least: int, words: str, source: str) -> Check:
+    def partnered(name: str, least: int, words: str, gain: str) -> Check:
         alone = common.max(axis=1) < least
         if not alone.any():
-            return Check(name, True, f"Every data set shares {words} or more with another, as {source} asks.")
+            return Check(name, True, f"Every data set shares {words} or more with another, which {gain}.")
         message = (
-            f"No other data set shares {words} with {named(alone)}, which {source} asks for: match the names of "
-            "shared columns, or add a data set that bridges them."
+            f"No other data set shares {words} with {named(alone)}, so edges to its variables may be out of reach: "
+            "match the names of shared columns, or add a data set that bridges them."
         )
         return Check(name, False, message, matters)
 
-    two = partnered("overlap_of_two", 2, "two variables", "CD-MiNi's Theorem 2")
-    one = partnered("overlap_of_one", 1, "one variable", "CD-MiNi's Corollary 1 (for identical noise)")
+    two = partnered("overlap_of_two", 2, "two variables", "helps to join them into one graph")
+    one = partnered("overlap_of_one", 1, "one variable", "is the least that can join them")
     group = components(common >= 2)
     if not group.any():
         return [two, one, Check("connected", True, "Overlaps of two or more variables connect all the data sets.")]
@@ -52,10 +52,10 @@ def overlap_conditions(study: Study, fitted: Fitted | None) -> list[Check]:
 
 def mixing_assumptions(study: Study, fitted: Fitted) -> list[Check]:
     """Facts, never warnings: zeros break both in almost any sparse graph, even one that is recovered."""
-    names = {"assumption_1": "Assumption 1", "assumption_2": "Assumption 2"}
+    names = {"assumption_1": "two shared variables", "assumption_2": "one shared variable"}
     if study.problem.complete:
-        needless = "is not needed, since every data set has every variable."
-        return [Check(name, None, f"CD-MiNi's {words} {needless}") for name, words in names.items()]
+        needless = "This condition on shared variables is not needed, since every data set has every variable."
+        return [Check(name, None, needless) for name in names]
     effects = mixing(fitted.weights).T
     # With two zeros, a variable responds to two noise terms alike, whatever it is paired with.
     telling = (np.abs(effects) < TIED).sum(axis=1) < 2
@@ -69,11 +69,11 @@ def mixing_assumptions(study: Study, fitted: Fitted) -> list[Check]:
             ):
                 pair = listed([panels[one], panels[other]])
                 message = (
-                    f"CD-MiNi's {names[name]} fails on the fitted matrix for {pair}, as it does for most sparse "
-                    "graphs: it is not necessary, so go by `unknown_pairs` instead."
+                    f"Theory does not guarantee that {names[name]} can tie {pair} together. That is usual with "
+                    "few edges, and no cause for concern: `unknown_pairs` lists what is really out of reach."
                 )
                 return Check(name, False, message)
-        return Check(name, True, f"CD-MiNi's {names[name]} holds on the fitted matrix.")
+        return Check(name, True, f"In theory, {names[name]} can tie together any data sets that overlap so.")
 
     return [assumption("assumption_1", 2, _ratios_differ), assumption("assumption_2", 1, _sizes_differ)]
 

@@ -1,5 +1,7 @@
 """The command line. Commands import the numeric libraries when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -31,6 +33,9 @@ app.add_typer(simulate.app, name="simulate")
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # The libraries load hundreds of thousands of lasting objects, which the collector would walk again and again.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(arguments, prog_name="causalweave")
     except InputError as error:

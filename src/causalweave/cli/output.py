@@ -12,7 +12,8 @@ from typer import echo, style
 from causalweave import atomic, saving
 from causalweave.errors import InputError
 from causalweave.exports.tables import edge_table
-from causalweave.result import Result, export, text
+from causalweave.exports.text import to_csv, to_json
+from causalweave.result import Result, text
 
 STYLES: dict[str, dict[str, Any]] = {"sure": {"bold": True}, "undirected": {"dim": True}}
 NUMBERS = range(3, 7)  # the columns that align to the right
@@ -32,7 +33,7 @@ def show(result: Result, form: str) -> None:
 
 def print_table(table: pd.DataFrame, form: str) -> None:
     """For another program, and so in UTF-8 whatever the terminal's encoding."""
-    echo({"csv": export.to_csv, "json": export.to_json}[form](table).encode(), nl=False)
+    echo({"csv": to_csv, "json": to_json}[form](table).encode(), nl=False)
 
 
 def make_folder(folder: Path) -> None:
@@ -49,21 +50,21 @@ def write_result(result: Result, folder: Path) -> None:
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
-    atomic.write(path, export.to_csv(table))
+    atomic.write(path, to_csv(table))
 
 
 def _tables(result: Result) -> Iterator[str]:
     if result.own is None:
-        yield _table(result.edges, text.HEADINGS)
+        yield _table(result.edges)
         return
-    yield f"Common graph\n{_table(result.edges, text.RANGE_HEADINGS)}"
+    yield f"Common graph\n{_table(result.edges, result.has_ranges)}"
     for place, name in enumerate(result):
-        yield f"\nData set {name!r}\n{_table(result.own.edges[result.own.edges['place'] == place], text.HEADINGS)}"
+        yield f"\nData set {name!r}\n{_table(result.own.edges[result.own.edges['place'] == place])}"
 
 
-def _table(edges: pd.DataFrame, headings: list[str]) -> str:
+def _table(edges: pd.DataFrame, ranges: bool = False) -> str:
     """Laid out here, since rich takes a millisecond a row and there can be 100,000."""
-    rows = text.cells(edges)
+    headings, rows = text.headings(ranges), text.cells(edges)
     widths = [max(map(cell_len, column)) for column in zip(headings, *rows, strict=True)]
 
     def line(cells: list[str]) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from causalweave.errors import InputError
+from causalweave.exports.text import to_csv
 from causalweave.result import Graph, Result
-from causalweave.result.export import to_csv
 
 SHEET_ROWS = 2**20
 

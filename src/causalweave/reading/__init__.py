@@ -5,6 +5,7 @@
 
 `rename` maps old names to new ones in every data set. `notes` receives whole sentences for the user: what was
 skipped, which spellings were joined, which names nearly match. They are appended even if `read` then raises.
+`paths` receives the file of each data set that has one.
 
 Names that differ only in case or outer spaces become one spelling, so look up a name from an option with
 `spelled(name, variables)`. Missing cells are NaN. Text stays text: cells are not judged here.

@@ -31,6 +31,8 @@ def check_no_totals(frame: pd.DataFrame, origin: Origin) -> None:
     labels = frame.iloc[:, 0]
     for label in labels.iloc[-3:].tolist():
         if isinstance(label, str) and TOTALS.fullmatch(label) and (labels == label).sum() == 1:
+            if labels.isin(frame.columns).all():  # a square matrix, whose rows are variables
+                return
             raise origin.refusal(f"the row {label!r} at the end looks like a summary of the others. Remove it.")
 
 

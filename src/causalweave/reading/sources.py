@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
@@ -24,19 +24,23 @@ def read(
     *,
     rename: Mapping[Any, str] | None = None,
     notes: list[str] | None = None,
+    paths: dict[Hashable, str] | None = None,
 ) -> Frames:
     """One frame for each data set, in the order given. A frame may share memory with the caller's."""
     notes = [] if notes is None else notes
     labels = None if by is None else str(by)
     frames: Frames = {}
     variables: set[str] = set()
-    for name, frame in _tables(data, labels, notes):
+    files: dict[Hashable, str] = {}
+    for name, frame, source in _tables(data, labels, notes):
         if name in frames:
             raise InputError(f"Two data sets are called {name!r}. Rename one.")
         variables.update(map(folded, frame.columns.tolist()))
         check_variables(len(variables), f"The data sets up to {name!r}" if frames else f"Data set {name!r}")
         frames[name] = without_row_labels(frame, f"Data set {name!r}", notes)
         check_data_sets(len(frames), "The input")
+        if _is_path(source):
+            files[name] = fspath(source)
     if not frames:
         raise InputError("No data sets were given. Give at least one table or file.")
     if labels is not None:
@@ -47,15 +51,19 @@ def read(
             )
         [(name, frame)] = frames.items()
         frames = split(name, frame, spelled(labels, frame.columns.tolist()))
+        files = dict.fromkeys(frames, files[name]) if files else {}
+    if paths is not None:
+        paths |= files
     return match_names(frames, rename, notes)
 
 
-def _tables(data: Any, labels: str | None, notes: list[str]) -> Iterator[tuple[Hashable, pd.DataFrame]]:
+def _tables(data: Any, labels: str | None, notes: list[str]) -> Iterator[tuple[Hashable, pd.DataFrame, Any]]:
+    """Each table with its name and its source."""
     sources, in_folders = _named(data, notes)
     check_data_sets(len(sources), "The input")
     for name, source in sources:
         if not _is_path(source):
-            yield name, as_frame(name, source)
+            yield name, as_frame(name, source), source
             continue
         path, chosen = split_sheet(Path(source))
         sheets = read_file(Origin(name, path, labels, notes, chosen))
@@ -63,9 +71,9 @@ def _tables(data: Any, labels: str | None, notes: list[str]) -> Iterator[tuple[H
             if path in in_folders and frame.columns[:2].tolist() == ["cause", "effect"]:
                 notes.append(f"{path} lists edges, not measurements, so it was skipped.")
             elif len(sheets) == 1:
-                yield name, frame
+                yield name, frame, source
             else:
-                yield sheet if len(sources) == 1 else f"{name}/{sheet}", frame
+                yield sheet if len(sources) == 1 else f"{name}/{sheet}", frame, source
 
 
 def _is_path(source: Any) -> bool:

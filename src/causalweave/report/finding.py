@@ -4,12 +4,9 @@ from typing import Any
 
 from causalweave.pictures import content
 from causalweave.result import Result, text
+from causalweave.result.text import counted
 
 HIGHLIGHTS = 5
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def headline(result: Result) -> str:

@@ -13,6 +13,7 @@ from causalweave.pictures.scene import graph_scene
 from causalweave.pictures.vector import to_svg
 from causalweave.report import finding, recipe
 from causalweave.result import Result
+from causalweave.result.text import counted
 
 MOST_ROWS = 2000  # of any table or list
 MOST_PAIRS = 200
@@ -30,7 +31,7 @@ def write_report(result: Result, path: atomic.PathLike) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters.update(name=printable, number=_number, counted=finding.counted)
+    pages.filters.update(name=printable, number=_number, counted=counted)
     scene = graph_scene(result, with_candidates=True)
     page = pages.get_template("page.html").render(
         result=result,

@@ -5,10 +5,14 @@ import inspect
 import io
 import json
 import shlex
+from collections import Counter
+from pathlib import PurePath
 from typing import Any
 
 import causalweave
 from causalweave.methods import SETTINGS
+from causalweave.study.interventions import declared
+from causalweave.study.names import as_names
 
 IDLE = ("n_jobs", "progress")  # they never change the answer
 METHOD_NAMES = {kind.__name__: name for name, kind in SETTINGS.items()}
@@ -38,7 +42,8 @@ def shell_command(provenance: dict[str, Any]) -> str | None:
     words = [f"./{file}" if file.startswith("-") else file for file in files]
     for name, value in _options(provenance).items():
         flag = "--" + name.replace("_", "-")
-        if (texts := _texts(name, value)) is not None:
+        texts = _interventions(value, provenance["inputs"]) if name == "interventions" else _texts(name, value)
+        if texts is not None:
             words += [word for text in texts for word in (flag, text)]
         elif name == "method" and isinstance(value, dict):
             words += [flag, METHOD_NAMES[value["type"]]]
@@ -53,21 +58,31 @@ def shell_command(provenance: dict[str, Any]) -> str | None:
 def _texts(name: str, value: Any) -> list[str] | None:
     """What follows the option's flag, each time that it is given."""
     if name in ("columns", "ignore", "adjust"):
-        return [_names(value if isinstance(value, list) else [value])]
+        return [_names(names)] if (names := as_names(name, value)) else []
     if name == "rename":
         return None if any("=" in new for new in value.values()) else [f"{old}={new}" for old, new in value.items()]
     if name == "transform" and isinstance(value, dict):
         return [f"{_names([variable])}={kind}" for variable, kind in value.items()]
-    if name == "interventions" and isinstance(value, list):  # as the command line gave them
-        return [text for part in value for text in ([part] if isinstance(part, str) else _targets(part))]
     return None if isinstance(value, bool | dict | list) else [str(value)]
 
 
-def _targets(interventions: dict[str, dict[str, str]]) -> list[str]:
-    return [
-        f"{data_set}={_names([f'{variable}:{kind}' for variable, kind in targets.items()])}"
-        for data_set, targets in interventions.items()
-    ]
+def _interventions(value: Any, inputs: list[dict[str, Any]]) -> list[str]:
+    """The command line does not know a name that the user gave to a file, so that file's path stands for it."""
+    tables = Counter(source["path"] for source in inputs)
+    files = {
+        str(source["name"]): source["path"]
+        for source in inputs
+        if tables[source["path"]] == 1 and source["name"] != PurePath(source["path"]).stem
+    }
+    texts = []
+    for part in value if isinstance(value, list) else [value]:
+        if isinstance(part, str):
+            texts.append(part)
+            continue
+        for data_set, given in part.items():
+            if targets := [f"{name}:{'hard' if hard else 'soft'}" for name, hard in declared(data_set, given)]:
+                texts.append(f"{files.get(data_set, data_set)}={_names(targets)}")
+    return texts
 
 
 def _names(names: list[Any]) -> str:

@@ -193,6 +193,11 @@ class Result(Graph):
         ]
 
     @property
+    def has_ranges(self) -> bool:
+        """Whether `weight`, `low` and `high` are the median and range over data sets, and so no interval."""
+        return self.weights == "separate" and len(self.data_sets) > 1
+
+    @property
     def edges_by_data_set(self) -> pd.DataFrame:
         """Every `result[name].edges` in one table, with the name in a first column, `data_set`."""
         if self.own is None:
@@ -244,5 +249,4 @@ class Result(Graph):
         return "\n".join([*lines, *text.remarks(self.unknown_pairs), *self.notes, *doubts])
 
     def __repr__(self) -> str:
-        headings = text.HEADINGS if self.own is None else text.RANGE_HEADINGS
-        return f"{self.summary()}\n\n{text.preview(self.edges, headings)}"
+        return f"{self.summary()}\n\n{text.preview(self.edges, self.has_ranges)}"

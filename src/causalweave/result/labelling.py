@@ -1,7 +1,8 @@
 """Turn an estimate into a result."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -44,13 +45,15 @@ def label(
     links = link_probabilities(probabilities, estimate.draws if problem.cycles else None)
     pairs = list_edges(probabilities, links, problem.cycles, required)
     listed = Listed(*pairs, estimate.edges[pairs], links[pairs])
+    unsure = estimate.unknown | bool(notes.too_few_resamples(estimate, method))
+    table_of = partial(_edge_table, study, unsure, estimate.rated)
     own, weights = None, listed.edges.weights * ~study.severed[:, listed.effects]
     if estimate.separate is not None:
-        listed, own, weights = _with_own_graphs(study, estimate, estimate.separate, listed, links)
+        listed, own, weights = _with_own_graphs(study, estimate, estimate.separate, listed, links, table_of)
     if problem.cycles:
         kept = stable_part(*pairs, listed.edges.weights, required)
         listed, weights = listed[kept], weights[:, kept]
-    edges = _edge_table(study, estimate, listed)
+    edges = table_of(listed)
     adjacency = np.zeros(probabilities.shape)
     adjacency[listed.causes, listed.effects] = edges["weight"]
     hidden = _hidden_causes(estimate.hidden, problem.size)
@@ -111,7 +114,12 @@ def _by_data_set(study: Study, places: list[Ints]) -> dict[Hashable, list[str]]:
 
 
 def _with_own_graphs(
-    study: Study, estimate: Estimate, separate: Separate, listed: Listed, links: Floats
+    study: Study,
+    estimate: Estimate,
+    separate: Separate,
+    listed: Listed,
+    links: Floats,
+    table_of: Callable[[Listed], pd.DataFrame],
 ) -> tuple[Listed, OwnGraphs, Floats]:
     """The common edges, every data set's graph, and its weights for the common edges."""
     pairs, size = (listed.causes, listed.effects), study.problem.size
@@ -127,14 +135,14 @@ def _with_own_graphs(
     if held.size and len(held) > 1:
         listed = replace(listed, edges=overall(listed.edges, own, held))
     cells = data_set, row = np.nonzero(held)
-    table = _edge_table(study, estimate, replace(listed[row], edges=own[cells], links=linked[cells]))
+    table = table_of(replace(listed[row], edges=own[cells], links=linked[cells]))
     table = table.assign(place=data_set).iloc[np.lexsort((-own.probabilities[cells], data_set))]
     shown = study.display_places
     graphs = OwnGraphs(table, shown[separate.causes], shown[separate.effects], separate.edges.probabilities)
     return listed, graphs, np.where(held, own.weights, 0)
 
 
-def _edge_table(study: Study, estimate: Estimate, listed: Listed) -> pd.DataFrame:
+def _edge_table(study: Study, unsure: Bools, rated: bool, listed: Listed) -> pd.DataFrame:
     pairs = causes, effects = listed.causes, listed.effects
     names, assumed = np.array(study.variables, object), study.problem.constraints.required[pairs]
     numbers = _numbers(listed.edges, study.problem.scale[effects] / study.problem.scale[causes])
@@ -147,9 +155,7 @@ def _edge_table(study: Study, estimate: Estimate, listed: Listed) -> pd.DataFram
             "effect": names[effects],
             **numbers,
             "link_probability": listed.links,
-            "verdict": verdicts(
-                listed.edges.probabilities, listed.links, estimate.unknown[pairs], assumed, estimate.rated
-            ),
+            "verdict": verdicts(listed.edges.probabilities, listed.links, unsure[pairs], assumed, rated),
             "measured_together": study.measured_together[pairs],
         }
     )

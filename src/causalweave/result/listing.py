@@ -58,11 +58,12 @@ def stable_part(causes: Ints, effects: Ints, weights: Floats, required: Bools) -
 
 
 def verdicts(
-    probability: Floats, link_probability: Floats, unknown: Bools, assumed: Bools, rated: bool
+    probability: Floats, link_probability: Floats, unsure: Bools, assumed: Bools, rated: bool
 ) -> NDArray[np.str_]:
+    """An `unsure` edge is at most likely, whatever its probability."""
     if not rated:
         return np.where(assumed, "assumed", "unrated")
-    sure = (probability.round(DIGITS) >= SURE) & ~unknown
+    sure = (probability.round(DIGITS) >= SURE) & ~unsure
     undirected = (probability / link_probability).round(DIGITS) < DIRECTED
     return np.select([assumed, sure, undirected], ["assumed", "sure", "undirected"], "likely")
 

@@ -34,9 +34,17 @@ def on_method(problem: Problem, estimate: Estimate, method: str) -> list[str]:
         sentences.append(f"{source} takes all noise to have one variance, so this answer depends on the units.")
     if not estimate.rated:
         sentences.append("A single fit says nothing of how certain its edges are: use bootstrap for probabilities.")
-    elif method != "bayes" and estimate.draws and (resamples := len(estimate.draws.weights)) < ENOUGH_RESAMPLES:
-        sentences.append(f"With so few resamples ({resamples}), verdicts and intervals are overconfident: use 100.")
+    elif resamples := too_few_resamples(estimate, method):
+        sentences.append(
+            f"With so few resamples ({resamples}), no edge counts as sure, and intervals are too narrow: use 100."
+        )
     return sentences
+
+
+def too_few_resamples(estimate: Estimate, method: str) -> int:
+    """Their number if they cannot make an edge sure, and otherwise 0."""
+    resamples = 0 if method == "bayes" or estimate.draws is None else len(estimate.draws.weights)
+    return resamples if resamples < ENOUGH_RESAMPLES else 0
 
 
 def on_treatments(problem: Problem, variables: Sequence[str]) -> list[str]:

@@ -7,16 +7,14 @@ from causalweave.errors import listed
 from causalweave.structure import components
 
 PREVIEW_EDGES, BRIEF = 30, 3
-HEADINGS = ["cause", "", "effect", "weight", "95% interval", "prob.", "link", "verdict"]
-RANGE_HEADINGS = ["cause", "", "effect", "median", "range", "prob.", "link", "verdict"]  # over separate weights
 APART = "*"
 
 
 def headline(edges: pd.DataFrame, variables: int, data_sets: int, weights: str) -> str:
     rating = "unrated" if (edges["verdict"] == "unrated").any() else f"{(edges['verdict'] == 'sure').sum()} sure"
     return (
-        f"{_count(len(edges), 'edge')} ({rating}) among {variables} variables, "
-        f"from {_count(data_sets, 'data set')} with {weights} weights."
+        f"{counted(len(edges), 'edge')} ({rating}) among {variables} variables, "
+        f"from {counted(data_sets, 'data set')} with {weights} weights."
     )
 
 
@@ -24,7 +22,7 @@ def remarks(unknown_pairs: list[tuple[str, str]]) -> list[str]:
     if not unknown_pairs:
         return []
     return [
-        f"These data cannot speak on {_count(len(unknown_pairs), 'pair')}, where no edge is not evidence of "
+        f"These data cannot speak on {counted(len(unknown_pairs), 'pair')}, where no edge is not evidence of "
         f"none: {listed(unknown_pairs)}."
     ]
 
@@ -60,11 +58,17 @@ def on_cycles(adjacency: pd.DataFrame, disjoint: bool) -> str:
 
 
 def on_equivalents(count: int) -> str:
-    return f"`equivalents` lists {_count(count, 'other model')} that the data fit equally well."
+    return f"`equivalents` lists {counted(count, 'other model')} that the data fit equally well."
+
+
+def headings(ranges: bool = False) -> list[str]:
+    """With `ranges`, the weights sum up those of several data sets."""
+    numbers = ["median", "range"] if ranges else ["weight", "95% interval"]
+    return ["cause", "", "effect", *numbers, "prob.", "link", "verdict"]
 
 
 def cells(edges: pd.DataFrame) -> list[list[str]]:
-    """One row of text an edge, under `HEADINGS`."""
+    """One row of text an edge, under `headings`."""
     return [
         [
             _printable(edge["cause"]),
@@ -84,17 +88,17 @@ def footnotes(edges: pd.DataFrame) -> list[str]:
     return [] if edges["measured_together"].all() else [f"{APART} No data set measured both variables."]
 
 
-def preview(edges: pd.DataFrame, headings: list[str] = HEADINGS) -> str:
+def preview(edges: pd.DataFrame, ranges: bool = False) -> str:
     if edges.empty:
         return "No edges."
     shown = edges.head(PREVIEW_EDGES)
-    table = pd.DataFrame(cells(shown), columns=headings).to_string(index=False)
+    table = pd.DataFrame(cells(shown), columns=headings(ranges)).to_string(index=False)
     rest = [f"... and {len(edges) - len(shown)} more in .edges"] if len(edges) > len(shown) else []
     return "\n".join([table, *rest, *footnotes(shown)])
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _printable(name: str) -> str:

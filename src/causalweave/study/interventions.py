@@ -44,7 +44,7 @@ def targets_by_data_set(
             if len(names := _named(key, paths)) != 1:
                 finding = "fits several data sets" if names else "is no data set"
                 raise InputError(f"interventions names {key!r}, which {finding}. Choose from {listed(paths)}.")
-            for target, hard in _targets(key, given):
+            for target, hard in declared(key, given):
                 variable = matched(f"interventions for data set {names[0]!r}", target, variables)
                 targets[names[0]][variable] = hard or targets[names[0]].get(variable, False)
     return targets, notes
@@ -61,7 +61,8 @@ def _named(key: Hashable, paths: Mapping[Hashable, str | None]) -> list[Hashable
     )
 
 
-def _targets(key: Hashable, given: Any) -> Iterator[tuple[str, bool]]:
+def declared(key: Hashable, given: Any) -> Iterator[tuple[str, bool]]:
+    """Each target that was given for one data set, and whether it is hard."""
     if isinstance(given, Hard):
         yield from ((variable, True) for variable in as_names("cw.Hard", given.variable))
     elif isinstance(given, Mapping):
@@ -71,7 +72,7 @@ def _targets(key: Hashable, given: Any) -> Iterator[tuple[str, bool]]:
             yield str(variable), kind == "hard"
     elif isinstance(given, list | tuple | set | frozenset):
         for item in given:
-            yield from _targets(key, item)
+            yield from declared(key, item)
     else:
         yield from ((variable, False) for variable in as_names("interventions", given))
 
