@@ -16,7 +16,7 @@ from causalweave.marginal.window import Window
 
 # Priors are Student's t, so that one large weight or shift costs little and does not loosen the others.
 TAILS = 10.0
-TOLERANCE = 0.05
+TOLERANCE = 0.2
 MAX_STEPS = 30
 MAX_STEP_LENGTH = 1.0
 

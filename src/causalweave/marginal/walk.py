@@ -17,7 +17,7 @@ from causalweave.marginal.start import start_from, wake_unseen_causes
 from causalweave.marginal.window import Window
 
 # A move is given up once covariances alone put it this far below acceptance, as shapes rarely make up more.
-SHAPE_ALLOWANCE, TOGGLE_SHAPE_ALLOWANCE = 6.0, 2.0
+SHAPE_ALLOWANCE, TOGGLE_SHAPE_ALLOWANCE = 4.0, 1.5
 # A move that failed clearly in the same surroundings is scored again only this often.
 RECHECK = 0.02
 UNSTABLE = -1e300

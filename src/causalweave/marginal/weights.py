@@ -32,13 +32,15 @@ class Weighted:
         size, posterior, parameters = model.size, snapshot.posterior, snapshot.fit.parameters
         causes, effects = snapshot.laplace.slots[size:].T
         values, vectors = np.linalg.eigh(posterior.covariance[size:, size:])
-        root, shared = WIDENING * vectors * np.sqrt(values.clip(0)) @ vectors.T, parameters[-1, causes, effects]
+        root = WIDENING * vectors * np.sqrt(values.clip(0)) @ vectors.T
+        shared = parameters[-1, causes, effects] + posterior.shared[size:]  # the fit's last step was not taken
         if not model.whole.separate:
             return cls(causes, effects, shared[None], root[None], np.zeros((1, len(causes))))
         real = len(model.problem.samples)
+        deviations = parameters[:real, causes, effects] + posterior.deviations[:real, size:]
         loadings = (np.eye(len(causes)) - posterior.dependence[:real, size:, size:]) @ root
         own = (WIDENING**2 * posterior.total_variances[:real, size:] - (loadings**2).sum(axis=2)).clip(0)
-        return cls(causes, effects, shared + parameters[:real, causes, effects], loadings, own)
+        return cls(causes, effects, shared + deviations, loadings, own)
 
 
 def summarise(model: Model, graphs: Sequence[Weighted], last: Snapshot, probabilities: Floats) -> Edges:
