@@ -1,6 +1,6 @@
 import pytest
 
-from causalweave.progress import COMPILING, reporting
+from causalweave.api.progress import COMPILING, reporting
 
 
 def said(capsys, progress, stages):

@@ -7,12 +7,12 @@ from causalweave.errors import ConvergenceWarning, InputError
 
 if TYPE_CHECKING:
     from causalweave import metrics, simulate
+    from causalweave.api.checking import check
+    from causalweave.api.discovery import discover
+    from causalweave.api.estimator import CausalDiscovery
     from causalweave.cdmini.settings import EM, Adversarial
-    from causalweave.checking import check
     from causalweave.checks import Check
-    from causalweave.discovery import discover
     from causalweave.effects import Effect
-    from causalweave.estimator import CausalDiscovery
     from causalweave.multidag.settings import Continuous, GroupLasso
     from causalweave.result import Confounder, Differences, Equivalent, Graph, Result
     from causalweave.saving import load
@@ -47,8 +47,8 @@ __all__ = [
 # Loaded on first use, so that `causalweave --help` does not wait for pandas and numba.
 _SUBMODULES = {"metrics", "simulate"}
 _HOMES = {
-    "check": "checking",
-    "discover": "discovery",
+    "check": "api.checking",
+    "discover": "api.discovery",
     "Check": "checks",
     "EM": "cdmini.settings",
     "Adversarial": "cdmini.settings",
@@ -63,7 +63,7 @@ _HOMES = {
     "Knowledge": "study",
     "Summary": "study",
     "Effect": "effects",
-    "CausalDiscovery": "estimator",
+    "CausalDiscovery": "api.estimator",
     "load": "saving",
 }
 

@@ -20,6 +20,16 @@ def components(graph: Bools) -> Ints:
     return connected_components(sparse(causes, effects, np.ones(len(causes)), size), connection="strong")[1]
 
 
+def in_loops(graph: Bools) -> Bools:
+    """The variables that lie on a cycle."""
+    group = components(graph)
+    return np.bincount(group)[group] > 1
+
+
+def is_acyclic(weights: Floats) -> bool:
+    return not in_loops(weights != 0).any()
+
+
 def causal_order(graph: Bools) -> Ints:
     """The variables, causes first; those of one loop stand together."""
     group = components(graph)

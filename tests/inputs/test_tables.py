@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import causalweave as cw
-from causalweave.loading import load_study
+from causalweave.api.loading import load_study
 from causalweave.study import Preparation
 
 LABS = cw.simulate.overlapping(6, 4, noise="strong", seed=1)

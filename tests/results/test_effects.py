@@ -6,8 +6,7 @@ import pytest
 from handmade import edges_of, result_of
 
 import causalweave as cw
-from causalweave import paths
-from causalweave.effects import effect
+from causalweave.effects import effect, paths
 from causalweave.estimate import Draws
 
 

@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
 import causalweave as cw
-from causalweave.estimator import CausalDiscovery
+from causalweave.api.estimator import CausalDiscovery
 
 OPTIONS = {"method": cw.GroupLasso(penalty=0.1), "n_jobs": 1}
 DATA = cw.simulate.cohorts(5, 2, 100).data

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from causalweave.arrays import Bools, Floats
-from causalweave.structure import components
+from causalweave.structure import in_loops
 
 FALSE_ALARMS = 1e-3  # for each check, over all the tests that it makes
 
@@ -39,5 +37,4 @@ class Fitted:
     def plain(self) -> Bools:
         """The variables whose noise is a regression's residual: they have no loop and no hidden cause."""
         size, graph = len(self.unknown), self.weights != 0
-        group = components(graph[:size])
-        return (np.bincount(group)[group] == 1) & ~graph[size:].any(axis=0)
+        return ~in_loops(graph[:size]) & ~graph[size:].any(axis=0)

@@ -52,7 +52,7 @@ def overlap_conditions(study: Study, fitted: Fitted | None) -> list[Check]:
 
 def mixing_assumptions(study: Study, fitted: Fitted) -> list[Check]:
     """Facts, never warnings: zeros break both in almost any sparse graph, even one that is recovered."""
-    names = {"assumption_1": "two shared variables", "assumption_2": "one shared variable"}
+    names = {"assumption_1": "an overlap of two variables", "assumption_2": "an overlap of one variable"}
     if study.problem.complete:
         needless = "This condition on shared variables is not needed, since every data set has every variable."
         return [Check(name, None, needless) for name in names]
@@ -69,11 +69,11 @@ def mixing_assumptions(study: Study, fitted: Fitted) -> list[Check]:
             ):
                 pair = listed([panels[one], panels[other]])
                 message = (
-                    f"Theory does not guarantee that {names[name]} can tie {pair} together. That is usual with "
+                    f"Theory does not promise that {names[name]} is enough to join {pair}. That is usual with "
                     "few edges, and no cause for concern: `unknown_pairs` lists what is really out of reach."
                 )
                 return Check(name, False, message)
-        return Check(name, True, f"In theory, {names[name]} can tie together any data sets that overlap so.")
+        return Check(name, True, f"Theory finds {names[name]} enough, wherever these data sets have one.")
 
     return [assumption("assumption_1", 2, _ratios_differ), assumption("assumption_2", 1, _sizes_differ)]
 

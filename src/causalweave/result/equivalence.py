@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from causalweave.arrays import Floats
-from causalweave.structure import components, is_stable
+from causalweave.structure import is_acyclic, is_stable
 
 MOST_LISTED = 100
 MOST_TRIED = 2000
@@ -23,11 +23,11 @@ CANCELLED = 1e-9
 def equivalent_models(weights: Floats, cycles: bool) -> list[Floats]:
     """Other valid weights, fewest edges first. All are (variables + hidden causes, variables)."""
     size = weights.shape[1]
-    if len(weights) == size and _is_acyclic(weights):
+    if len(weights) == size and is_acyclic(weights):
         return []
     tableaus = _exchanges(np.eye(*weights.shape) - weights)
     models = islice((model for tableau in tableaus for model in _assignments(tableau, cycles)), 1, MOST_TRIED)
-    valid = (model for model in models if _is_acyclic(model[:size]) or (cycles and is_stable(model[:size])))
+    valid = (model for model in models if is_acyclic(model[:size]) or (cycles and is_stable(model[:size])))
     return sorted(islice(valid, MOST_LISTED), key=np.count_nonzero)
 
 
@@ -89,7 +89,3 @@ def _disjoint_cycles(weights: Floats) -> Iterator[list[list[int]]]:
 
 def _weights(tableau: Floats) -> Floats:
     return np.eye(*tableau.shape) - tableau / np.diag(tableau)
-
-
-def _is_acyclic(weights: Floats) -> bool:
-    return components(weights != 0).max() + 1 == len(weights)

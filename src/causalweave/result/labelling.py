@@ -16,9 +16,10 @@ from causalweave.problem import Problem
 from causalweave.result import notes
 from causalweave.result.alternatives import Confounder
 from causalweave.result.differences import differences
-from causalweave.result.graph import OwnGraphs, Result
+from causalweave.result.graph import OwnGraphs
 from causalweave.result.listing import SURE, link_probabilities, list_edges, probable, stable_part, verdicts
 from causalweave.result.separate import held_edges, overall, own_edges, own_links
+from causalweave.result.whole import Result
 from causalweave.structure import causal_order, cycles_are_disjoint
 from causalweave.study import Study
 

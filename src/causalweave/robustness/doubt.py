@@ -14,6 +14,7 @@ from causalweave.estimate import Draws, Edges, Estimate
 from causalweave.inference.mean_shifts import mean_shifts
 from causalweave.problem import Problem
 from causalweave.robustness.misfit import misfit
+from causalweave.structure import in_loops
 
 HALF_DOUBT = 0.03  # the squared correlation at which half the evidence for a direction is lost
 TRACE = 0.3  # the squared weight, relative to a bend beside it, at which half the link's probability is lost
@@ -58,10 +59,7 @@ def _dependent_by_design(problem: Problem, estimate: Estimate, graph: Bools) -> 
         np.zeros(len(graph), bool) if estimate.hidden is None else (estimate.hidden.probabilities > 0.5).any(axis=0)
     )
     if problem.cycles:
-        reach = graph.astype(np.float32)
-        for _ in range(len(graph).bit_length()):
-            reach = np.minimum(reach + reach @ reach, 1)
-        tied |= np.diag(reach) > 0
+        tied |= in_loops(graph)
     return graph & tied
 
 

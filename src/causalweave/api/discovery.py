@@ -6,11 +6,11 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any, Literal
 
+from causalweave.api.loading import load_study
+from causalweave.api.progress import reporting
+from causalweave.api.provenance import provenance
 from causalweave.errors import ConvergenceWarning
-from causalweave.loading import load_study
 from causalweave.methods import Settings, checked_method
-from causalweave.progress import reporting
-from causalweave.provenance import provenance
 from causalweave.result import Result, label
 from causalweave.study import Knowledge, Preparation, checked_model, checked_run
 

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from typing import Any
 
+from causalweave.api.loading import load_study
 from causalweave.checks import Check, run_checks
-from causalweave.loading import load_study
 from causalweave.study import Preparation
 
 

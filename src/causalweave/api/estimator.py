@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from causalweave.discovery import discover
+from causalweave.api.discovery import discover
 from causalweave.errors import InputError, listed
 
 DEFAULTS = {p.name: p.default for p in signature(discover).parameters.values() if p.kind is Parameter.KEYWORD_ONLY}

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from causalweave.arrays import Floats
+from causalweave.effects.paths import direct_effects, total_effects
 from causalweave.errors import InputError, listed
 from causalweave.estimate import Draws
-from causalweave.paths import direct_effects, total_effects
 from causalweave.result import Result
 
 TAIL = 0.025
