@@ -9,7 +9,6 @@ import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
 
-
 STRAY_CELLS = 0.003  # a share of replaced cells that mere tails, or a few slips, account for
 
 

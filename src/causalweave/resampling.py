@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -41,15 +40,9 @@ def estimate(estimator: Estimator, bootstrap: int, problem: Problem, together: B
     first, *others = np.random.default_rng(run.seed).spawn(1 + bootstrap)
     run.report("fitting", 0.0)
     dense = estimator.fit(problem, first, clock)
-    timed_out, whole, done = clock.expired, Fit.of(dense), count(1)
-
-    def refit(rng: np.random.Generator) -> Fit | None:
-        fit = _refit(estimator, problem, clock, rng)
-        run.report("resampling", next(done) / bootstrap)
-        return fit
-
-    with workers(run.n_jobs, clock) as parallel:
-        fits = [fit for fit in parallel(refit, others) if fit is not None]
+    timed_out, whole = clock.expired, Fit.of(dense)
+    with workers(run.n_jobs, clock, lambda done: run.report("resampling", done / bootstrap)) as parallel:
+        fits = [fit for fit in parallel(partial(_refit, estimator, problem, clock), others) if fit is not None]
     timed_out |= len(fits) < bootstrap
     summarise = partial(_edges, rated=bool(fits))
     draws = _draws(fits or [whole], problem.size)

@@ -14,6 +14,7 @@ from threadpoolctl import ThreadpoolController
 from causalweave.inference.chains import Clock
 
 Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
+LazyMapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 
 _thread_pools = cache(ThreadpoolController)
 
@@ -24,27 +25,40 @@ def one_blas_thread() -> AbstractContextManager[Any]:
 
 
 @contextmanager
-def workers(n_jobs: int, clock: Clock) -> Iterator[Mapper]:
-    """A parallel map. Jobs must return their new state, and must return once `clock` expires."""
-    if not isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend) and n_jobs != 1:
-        with joblib.Parallel(n_jobs, batch_size=1) as parallel:
-            yield lambda function, items: [
-                pickle.loads(answer)
-                for answer in parallel(
-                    joblib.delayed(_run_sealed)(pickle.dumps((function, item))) for item in items
-                )
-            ]
-        return
-    # joblib's own threads look for results every 10 ms, which is longer than a small round.
-    count = joblib.effective_n_jobs(n_jobs)
-    with ThreadPoolExecutor(count) as executor:
+def workers(n_jobs: int, clock: Clock, on_done: Callable[[int], None] = lambda count: None) -> Iterator[Mapper]:
+    """A parallel map. Jobs must be picklable, return their new state, and return once `clock` expires."""
+    local = n_jobs == 1 or isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend)
+    with _threads(n_jobs) if local else _chosen_backend(n_jobs) as lazily:
+
+        def parallel(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+            answers = []
+            for answer in lazily(function, items):
+                answers.append(answer)
+                on_done(len(answers))
+            return answers
+
         try:
-            yield lambda function, items: list(
-                (executor.map if min(count, len(items)) > 1 else map)(function, items)
-            )
+            yield parallel
         except BaseException:
             clock.deadline = 0.0  # so that Ctrl-C does not wait for the round to end
             raise
+
+
+@contextmanager
+def _threads(n_jobs: int) -> Iterator[LazyMapper]:
+    """Not joblib's own, which look for results every 10 ms: longer than a small round."""
+    count = joblib.effective_n_jobs(n_jobs)
+    with ThreadPoolExecutor(count) as executor:
+        yield lambda function, items: (executor.map if min(count, len(items)) > 1 else map)(function, items)
+
+
+@contextmanager
+def _chosen_backend(n_jobs: int) -> Iterator[LazyMapper]:
+    with joblib.Parallel(n_jobs, batch_size=1, return_as="generator") as parallel:
+        job = joblib.delayed(_run_sealed)
+        yield lambda function, items: map(
+            pickle.loads, parallel(job(pickle.dumps((function, item))) for item in items)
+        )
 
 
 def _run_sealed(job: bytes) -> bytes:
