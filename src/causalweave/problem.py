@@ -51,14 +51,14 @@ class Constraints:
 class Treatment:
     """Something done to the data because they broke an assumption."""
 
-    kind: Literal["logarithm", "shared scale", "outliers", "autocorrelation", "many rows"]
-    variables: tuple[int, ...] = ()  # that were put on a log scale
+    kind: Literal["logarithm", "shared scale", "outliers", "autocorrelation", "many rows", "knockout"]
+    variables: tuple[int, ...] = ()  # that were put on a log scale, or taken for targets
     share: float = 0.0  # of the cells that were replaced, or of the rows that count
 
     @property
     def is_serious(self) -> bool:
         """Whether the mended data still fit only roughly."""
-        return self.kind != "logarithm" and (self.kind != "outliers" or self.share > STRAY_CELLS)
+        return self.kind not in ("logarithm", "knockout") and (self.kind != "outliers" or self.share > STRAY_CELLS)
 
 
 @dataclass(frozen=True)

@@ -102,3 +102,26 @@ def test_a_faint_edge_beside_a_bend_is_doubted():
     after = doubted(problem_of(frame), certain(3, ab=0.7, bc=0.7, ac=0.02)).edges.probabilities
     assert after[0, 2] + after[2, 0] < 0.1
     assert after[1, 2] + after[2, 1] > 0.99
+
+
+def test_a_doubted_link_stays_in_every_data_sets_graph():
+    rng, data = np.random.default_rng(0), []
+    for weight in (0.6, 1.5):
+        cause, noise = rng.uniform(-2, 2, (2, 1000))
+        data.append(pd.DataFrame({"a": cause, "b": weight * cause + noise * np.exp(cause / 3)}))
+    result = cw.discover(data, weights="separate")
+    assert [list(result[place].edges["verdict"]) for place in range(2)] == [["undirected"]] * 2
+
+
+def test_an_undeclared_knockout_does_not_turn_the_edges_above_it():
+    result = cw.discover("examples/experiments", ignore="well", adjust="batch")
+    assert result.adjacency.loc["kinase", "factor"] > 0
+    assert result.adjacency.loc["receptor", "kinase"] > 0
+    assert any("'factor' nearly stopped varying" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("factor", [3, 10, 0.1])
+def test_an_everyday_slip_in_units_leaves_the_edges_alone(factor):
+    labs = {name: pd.read_csv(f"examples/lab_{name}.csv") for name in "abc"}
+    slipped = labs | {"b": labs["b"].assign(x5=labs["b"]["x5"] * factor)}
+    assert (cw.discover(slipped).adjacency != 0).equals(cw.discover(labs).adjacency != 0)

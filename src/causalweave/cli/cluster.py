@@ -15,7 +15,7 @@ def on_cluster(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise InputError("--scheduler needs Dask. Install it: pip install 'causalweave[cluster]'.") from error
+        raise InputError("--scheduler needs Dask. In the clone, run: pip install '.[cluster]'") from error
     if not address.strip():  # Dask would start a cluster of its own, or take one from its settings
         raise InputError("--scheduler is empty. Give the address that `dask scheduler` prints.")
     try:

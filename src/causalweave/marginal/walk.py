@@ -67,6 +67,7 @@ def walk(
         move, i, j = draw(rng, MOVES), draw(rng, free), draw(rng, free)
         if (
             i == j
+            or (rules.is_confounder[i] and rules.is_confounder[j])  # that could only swap their names
             or rng.random() > plan.effort[move, i, j]
             or not apply_move(proposal, move, i, j, plan.archive, rules.apart, rng)
         ):

@@ -23,6 +23,11 @@ def weights_reason(problem: Problem, estimate: Estimate, method: str) -> str:
     if estimate.evidence_for_separate is None:
         return f"This fit has {chosen} weights, and did not compare them with {other} ones."
     evidence = estimate.evidence_for_separate * (1 if chosen == "separate" else -1)
+    if evidence < -math.log(3):
+        return (
+            f"Chose {chosen} weights: {other} ones fit somewhat better (log Bayes factor {-evidence:,.1f}), but "
+            "by no more than a slightly wrong model would explain."
+        )
     finding = "favour them over" if evidence >= math.log(3) else "do not clearly favour"
     return f"Chose {chosen} weights: the data {finding} {other} ones (log Bayes factor {evidence:,.1f})."
 
@@ -53,10 +58,12 @@ def on_treatments(problem: Problem, variables: Sequence[str]) -> list[str]:
 
 def _on_treatment(treatment: Treatment, variables: Sequence[str]) -> str:
     share = f"{float(f'{100 * treatment.share:.2g}'):g}%"
-    logged = listed(variables[place] for place in treatment.variables)
+    named = listed(variables[place] for place in treatment.variables)
     return {
-        "logarithm": f"Took logarithms of the skewed readings of {logged}. "
+        "logarithm": f"Took logarithms of the skewed readings of {named}. "
         "Their weights are slopes at the geometric means, in the variables' own units.",
+        "knockout": f"In some data set {named} nearly stopped varying, so it was taken for a target "
+        "there. If it was one, declare it in `interventions`, as hard if it was cut off from its causes.",
         "shared scale": "Whole rows were loud or quiet together, so each row was divided by its own scale.",
         "outliers": f"Replaced {share} of the cells, which lay far out, by what the rest of their rows predict.",
         "autocorrelation": f"Neighbouring rows resemble each other, so they count as {share} of their number.",

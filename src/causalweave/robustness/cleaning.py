@@ -9,11 +9,11 @@ from causalweave.arrays import Bools, Floats
 from causalweave.problem import Problem, Sample, Treatment
 from causalweave.robustness import outliers, shared_scale
 from causalweave.robustness.autocorrelation import independent_share
+from causalweave.robustness.knockouts import collapsed
 from causalweave.robustness.skew import logarithms, needs_logarithm
 
 # Mended data still fit only roughly, and beyond this many rows a variable, more would only magnify the misfit.
 MOST_ROWS_OF_FLAWED_DATA = 2000
-STRAY_CELLS = 0.003  # a share of replaced cells that mere tails, or a few slips, account for
 LEAST_ROWS = 10.0
 LEVELLED_WORTH = 0.7  # a row's scale is only estimated, so levelled rows still weigh unequally
 
@@ -29,12 +29,14 @@ def cleaned(problem: Problem) -> Problem:
         problem = _repaired(problem, limit)
     if problem.treatments:
         problem = _standardised(problem)
+    if (knocked_out := collapsed(problem)).any():
+        problem = _with_targets(problem, knocked_out)
     shares = np.array([independent_share(values) for values in _varying_values(problem)])
     if shares.mean() < 0.95:
         problem = _treated(
             problem, _discounted(problem, shares), Treatment("autocorrelation", share=float(shares.mean()))
         )
-    if any(_is_serious(treatment) for treatment in problem.treatments):
+    if problem.flawed:
         rows = sum(sample.rows * len(sample.observed) for sample in problem.samples) / problem.size
         if (share := MOST_ROWS_OF_FLAWED_DATA / rows) < 1:
             samples = _discounted(problem, np.full(len(shares), share))
@@ -42,8 +44,10 @@ def cleaned(problem: Problem) -> Problem:
     return problem
 
 
-def _is_serious(treatment: Treatment) -> bool:
-    return treatment.kind != "logarithm" and (treatment.kind != "outliers" or treatment.share > STRAY_CELLS)
+def _with_targets(problem: Problem, found: Bools) -> Problem:
+    pairs = zip(problem.samples, found, strict=True)
+    samples = [replace(sample, targets=np.union1d(sample.targets, np.flatnonzero(new))) for sample, new in pairs]
+    return _treated(problem, samples, Treatment("knockout", tuple(np.flatnonzero(found.any(axis=0)).tolist())))
 
 
 def _discounted(problem: Problem, shares: Floats) -> list[Sample]:

@@ -13,8 +13,11 @@ from causalweave.arrays import Floats, Ints
 from causalweave.errors import listed
 from causalweave.study.data_set import DataSet
 
-LEAST_FACTOR = 40.0  # real differences between conditions reach ten or twenty
-STANDS_OUT = 10.0  # over the ratio of any variable whose units are the same
+LEAST_FACTOR, PLAIN_FACTOR = 2.5, 40.0  # real differences between conditions reach ten or twenty
+# A variable's lead over the ratio of any other: enough if its correlations match, enough anyway, and, with a
+# plain factor, enough even with few rows. Others of a plain size are not counted.
+STANDS_OUT, FAR_OUT, PLAINLY_STANDS_OUT = 2.0, 5.0, 10.0
+CLEAR_CORRELATION, LEAST_ROWS = 0.3, 100
 MOST_PREDICTORS = 5
 GAUSSIAN_DECILE = 1.28
 
@@ -40,7 +43,11 @@ def in_common_units(
         for odd in (group for group in groups if group is not usual):
             one, other = _best_pair(odd, usual, levels, sets)
             ratios = np.abs(levels[one] - levels[other])
-            if ratios[place] < np.nanmax(ratios[~suspects], initial=0) + np.log(STANDS_OUT):
+            others = ~(ratios > np.log(PLAIN_FACTOR)) & (np.arange(len(variables)) != place)
+            lead = np.exp(ratios[place] - np.nanmax(ratios[others], initial=0))
+            plain = lead > PLAINLY_STANDS_OUT and ratios[place] > np.log(PLAIN_FACTOR)
+            far_out = lead > FAR_OUT or (lead > STANDS_OUT and _correlations_match(label, sets[one], sets[other]))
+            if not (plain or (far_out and min(sets[one].worth, sets[other].worth) >= LEAST_ROWS)):
                 continue
             typical = np.exp(np.median(levels[odd, place]) - np.median(levels[usual, place]))
             if factor := _factor(label, sets[one], sets[other], typical):
@@ -62,6 +69,25 @@ def _best_pair(odd: Ints, usual: Ints, levels: Floats, sets: list[DataSet]) -> t
     return int(odd[one]), int(usual[other])
 
 
+def _correlations_match(label: str, odd: DataSet, usual: DataSet) -> bool:
+    """Whether the variable has a clear correlation, and all of its correlations are the same in both."""
+    others = sorted(set(odd.variables) & set(usual.variables) - {label})
+    if not others:
+        return False
+    here, there = (
+        np.arctanh(
+            d.correlation[
+                d.variables.index(label), np.searchsorted(np.array(d.variables, object), np.array(others, object))
+            ].clip(-0.999, 0.999)
+        )
+        for d in (odd, usual)
+    )
+    weaker = np.minimum(np.abs(here), np.abs(there))
+    # Noise levels differ between labs anyway, which moves a correlation by up to a third.
+    allowed = 3 * np.sqrt(1 / odd.worth + 1 / usual.worth) + weaker / 3
+    return bool(weaker.max() > CLEAR_CORRELATION and (np.abs(here - there) < allowed).all())
+
+
 def _factor(label: str, odd: DataSet, usual: DataSet, ratio: float) -> float | None:
     """By how much `odd` has larger numbers, if only its units can explain that. `ratio` is of the deviations."""
     common = [label, *sorted(set(odd.variables) & set(usual.variables) - {label})]
@@ -80,7 +106,7 @@ def _factor(label: str, odd: DataSet, usual: DataSet, ratio: float) -> float | N
     larger = 0 if ratio > 1 else 1
     if noises[larger] < noises[1 - larger] / 8 or bulks[larger] < bulks[1 - larger] / 4:
         return None
-    tolerance = 2.5
+    tolerance = 2.5 if abs(np.log(ratio)) > np.log(PLAIN_FACTOR) else 1.7
     if odd.means is not None and usual.means is not None and min(np.abs(means)) > 2:
         by_means = odd.means[odd.variables.index(label)] / usual.means[usual.variables.index(label)]
         if 1 / 2 < by_means < 2:
