@@ -48,3 +48,4 @@ class Estimate:
     evidence_for_separate: float | None = None  # the log Bayes factor behind an automatic choice of weights
     hidden: Edges | None = None  # (hidden causes in use, d), each of unit variance
     draws: Draws | None = None
+    confounded: Floats | None = None  # the chance that an edge only stands in for a common cause not allowed for

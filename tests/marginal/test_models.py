@@ -112,3 +112,10 @@ def test_an_edge_that_no_data_set_can_see_is_unknown():
     result = cw.discover(frames(matrix(4, ab=0.8, cd=0.7), ["acd", "bcd"]))
     assert ("a", "b") in result.unknown_pairs
     assert listed(result) == {"cd"}
+
+
+def test_a_common_cause_that_was_not_allowed_for_gives_no_sure_edge():
+    result = cw.discover(frames(matrix(5, ab=0.6, cd=0.6, eb=0.9, ec=-0.9), ["abc", "bcd", "abcd"]))
+    sure = result.edges[result.edges["verdict"] == "sure"]
+    assert set(sure["cause"] + sure["effect"]) <= {"ab", "cd"}
+    assert max(result.probabilities.loc["b", "c"], result.probabilities.loc["c", "b"]) < 0.5

@@ -11,6 +11,7 @@ from causalweave.limits import check_marginal_variables
 from causalweave.marginal.learning import START_SPREAD, learn, with_separate_weights
 from causalweave.marginal.model import Model
 from causalweave.marginal.population import Population
+from causalweave.marginal.suspicion import confounding_chances
 from causalweave.marginal.unknown import unknown_pairs
 from causalweave.marginal.weights import Weighted, draw, presence, summarise
 from causalweave.problem import Problem, Run
@@ -88,5 +89,6 @@ def _average(population: Population, graphs: list[Weighted], tally: Tally, clock
         timed_out=not tally.finished,
         separate=Separate(causes, effects, own) if model.whole.separate else None,
         hidden=overall[used, :measured] if model.problem.confounders else None,
+        confounded=confounding_chances(model, last[0], probabilities, clock)[:measured, :measured],
         draws=draw(graphs, measured, np.random.default_rng(run.seed)),
     )

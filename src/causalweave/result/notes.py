@@ -78,7 +78,7 @@ def on_doubt(before: Estimate, after: Estimate) -> list[str]:
         return []
     return [
         f"Lowered the probability of {lowered.sum()} of the edges, since the model visibly misfits: relations "
-        "bend, or noise depends on its cause."
+        "bend, noise depends on its cause, or something unmeasured is a common cause (see `confounders`)."
     ]
 
 

@@ -2,7 +2,7 @@
 
 Every clue to a direction but an experiment assumes that a noise term is independent of its causes. Where it is
 not, the two directions are evened out. And a bent relation leaves small linear traces, so an edge that is no
-larger than the bends beside it is probably one of those.
+larger than the bends beside it is probably one of those. A link also falls if a hidden cause explains it better.
 """
 
 import numpy as np
@@ -17,7 +17,8 @@ from causalweave.structure import in_loops
 
 HALF_DOUBT = 0.03  # the squared correlation at which half the evidence for a direction is lost
 TRACE = 0.3  # the squared weight, relative to a bend beside it, at which half the link's probability is lost
-UNTESTED = 0.02
+UNTESTED = 0.02  # the misfit that stands for one that cannot be measured
+NEGLIGIBLE = 0.05
 
 
 def doubted(problem: Problem, estimate: Estimate) -> Estimate:
@@ -29,7 +30,8 @@ def doubted(problem: Problem, estimate: Estimate) -> Estimate:
     bend[excused] = fan[excused] = 0.0
     # What cannot be tested is not trusted either, in data that are known to be flawed.
     untested = UNTESTED * excused * problem.flawed
-    if not (bend.any() or fan.any() or untested.any()):
+    confounded = 0.0 if estimate.confounded is None else estimate.confounded * (estimate.confounded > NEGLIGIBLE)
+    if not (bend.any() or fan.any() or untested.any() or np.any(confounded)):
         return estimate
 
     # An experiment has shown an edge whose effect moved with its cause, the way that the weight says.
@@ -39,7 +41,8 @@ def doubted(problem: Problem, estimate: Estimate) -> Estimate:
     direction = _share(failure, HALF_DOUBT) * (open_to_doubt & problem.constraints.allowed.T)
     moved = direction * (before - np.minimum(before + before.T, 1) / 2).clip(0)
     nearby = np.maximum(bend.max(axis=0), bend.max(axis=1))
-    link = _share(TRACE * np.maximum.outer(nearby, nearby), _squared_sizes(estimate)) * open_to_doubt
+    trace = _share(TRACE * np.maximum.outer(nearby, nearby), _squared_sizes(estimate))
+    link = np.maximum(trace, confounded) * open_to_doubt
     after = (before - moved + moved.T * ~graph) * (1 - np.maximum(link, link.T * ~graph))
     return with_probabilities(estimate, after)
 
