@@ -48,7 +48,11 @@ class Peers:
 @contextmanager
 def running_peers() -> Iterator[Peers]:
     python = Path(os.environ.get("CAUSALWEAVE_PEERS") or _environment()) / "bin" / "python"
-    with subprocess.Popen([python, METHODS], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as worker:
+    # On these small matrices, threaded BLAS would make the peers up to twice as slow.
+    environment = {"OPENBLAS_NUM_THREADS": "1"} | dict(os.environ)
+    with subprocess.Popen(
+        [python, METHODS], env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as worker:
         yield Peers(worker)
 
 

@@ -153,4 +153,4 @@ def test_a_scheduler_that_does_not_answer_is_one_plain_error(run, monkeypatch):
 def test_a_scheduler_without_dask_names_the_extra(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     code, _, said = run("discover", *FILES, "--scheduler", "unused")
-    assert code == 2 and "causalweave[cluster]" in said
+    assert code == 2 and ".[cluster]" in said

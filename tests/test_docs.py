@@ -1,8 +1,8 @@
 """The manual's examples run, and its links lead somewhere.
 
 A page's `python` and `sh` blocks run in order, in one namespace and in a new folder that holds `examples/`.
-Only the shell commands in `SETUP` are skipped. The pages in `FRAGMENTS` refer to made-up data, so only their
-names and options are checked.
+Only the shell commands in `SETUP` are skipped. The pages in `FRAGMENTS` need made-up data or a cluster, so only
+their names and options are checked.
 """
 
 import ast
@@ -24,8 +24,14 @@ from causalweave.cli import main
 ROOT = Path(__file__).parent.parent
 DOCS = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/**/*.md"))
 PAGES = ["README.md", "examples/README.md", *DOCS]
-FRAGMENTS = ["docs/usage.md", "docs/inputs.md", "docs/method/cd-mini.md", "docs/method/multidag.md"]
-SETUP = ("make ", "pip ", "python3 -m venv ", "source ")
+FRAGMENTS = [
+    "docs/cluster.md",
+    "docs/usage.md",
+    "docs/inputs.md",
+    "docs/method/cd-mini.md",
+    "docs/method/multidag.md",
+]
+SETUP = ("dask ", "make ", "pip ", "python3 -m venv ", "source ")
 SACHS_PAGE, SACHS_DATA = "docs/tutorials/sachs.md", public_data.FOLDER / "sachs" / "data"
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 

@@ -29,14 +29,20 @@ def confounding_chances(model: Model, snapshot: Snapshot, probabilities: Floats,
     for cause, effect in np.argwhere(snapshot.graph & (probabilities > 0.5) & ~model.required):
         if clock.expired:
             break
-        rival, start = graph.copy(), parameters.copy()
-        rival[cause, effect], rival[size, [cause, effect]] = False, True
-        noise = math.exp(start[-1, -1, cause] / 2)
-        start[-1, size, [cause, effect]] = FIRST_LOADING * noise, start[-1, cause, effect] * noise / FIRST_LOADING
-        start[-1, -1, cause] += math.log(1 - FIRST_LOADING**2)
-        lead = _score(wider, take_snapshot(wider.whole, rival, start)) - present - CONFOUNDER_COST
-        chances[cause, effect] = (1 + math.tanh(lead / 2)) / 2
-    return np.nan_to_num(chances)
+        # A false edge also makes its cause's parents look like the effect's, so these may go with it.
+        alone = np.arange(size + 1) == cause
+        for dropped in np.unique([alone, alone | graph[:, cause] & graph[:, effect]], axis=0):
+            rival, start = graph.copy(), parameters.copy()
+            rival[dropped, effect], rival[size, [cause, effect]] = False, True
+            noise = math.exp(start[-1, -1, cause] / 2)
+            start[-1, size, [cause, effect]] = (
+                FIRST_LOADING * noise,
+                start[-1, cause, effect] * noise / FIRST_LOADING,
+            )
+            start[-1, -1, cause] += math.log(1 - FIRST_LOADING**2)
+            lead = _score(wider, take_snapshot(wider.whole, rival, start)) - present - CONFOUNDER_COST
+            chances[:, effect] = np.fmax(chances[:, effect], dropped[:size] * (1 + math.tanh(lead / 2)) / 2)
+    return chances
 
 
 def _score(model: Model, snapshot: Snapshot) -> float:
