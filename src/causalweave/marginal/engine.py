@@ -18,6 +18,8 @@ from causalweave.problem import Problem, Run
 
 PASSES = 2
 COOLING = np.geomspace(3, 1, 4 * PASSES).reshape(-1, PASSES).tolist()
+# Very many rows raise barriers between graphs that no temperature would cross, so they come in by stages.
+MOST_ROWS = [3000, 3000, 30_000, np.inf]
 # The log Bayes factor that separate weights need. It grows with the graph, as does the misfit of its wrong parts.
 SEPARATE_EARNED = 5.0
 
@@ -35,6 +37,7 @@ def estimate(problem: Problem, run: Run) -> Estimate:
         if problem.weights == "auto" and several:
             evidence = _choose_weights(population, parallel, clock, run)
         _search(population, COOLING[-1:], parallel, clock, run)
+        population.model = population.model.with_most_rows(np.inf)  # also if time cut the search short
         while not tally.count or not (tally.finished or clock.expired):
             run.report("sampling", tally.progress)
             findings = population.advance(parallel, [1.0] * PASSES, clock)
@@ -63,7 +66,9 @@ def _search(population: Population, rounds: list[list[float]], parallel: Mapper,
     for temperatures in rounds:
         if clock.expired:
             return
-        run.report("searching", COOLING.index(temperatures) / len(COOLING))
+        stage = COOLING.index(temperatures)
+        run.report("searching", stage / len(COOLING))
+        population.model = population.model.with_most_rows(MOST_ROWS[stage])
         findings = population.advance(parallel, temperatures, clock)
         priors = learn(
             population.model, [found.snapshots[-1] for found in findings], final=temperatures == COOLING[-1]

@@ -26,6 +26,14 @@ class Model:
     def with_priors(self, priors: Priors) -> "Model":
         return replace(self, priors=priors, salt=self.salt + 1)
 
+    def with_most_rows(self, most: float) -> "Model":
+        """As if no data set had more rows than this."""
+        rows = np.minimum([sample.rows - 1.0 for sample in self.problem.samples], most)
+        if (rows == self.data.rows[: len(rows)]).all():
+            return self
+        data = self.data._replace(rows=np.append(rows, self.data.rows[len(rows) :]))
+        return replace(self, data=data, salt=self.salt + 1)
+
     @property
     def size(self) -> int:
         """The number of variables, hidden causes included."""
