@@ -20,6 +20,8 @@ PASSES = 2
 COOLING = np.geomspace(3, 1, 4 * PASSES).reshape(-1, PASSES).tolist()
 # Very many rows raise barriers between graphs that no temperature would cross, so they come in by stages.
 MOST_ROWS = [3000, 3000, 30_000, np.inf]
+# Where weights differ visibly, relations are usually tight, and the barriers are high already at fewer rows.
+MOST_ROWS_IF_SEPARATE = [30, 150, 30_000, np.inf]
 # The log Bayes factor that separate weights need. It grows with the graph, as does the misfit of its wrong parts.
 SEPARATE_EARNED = 5.0
 
@@ -52,7 +54,7 @@ def _choose_weights(population: Population, parallel: Mapper, clock: Clock, run:
     shared, needed = population.model, SEPARATE_EARNED + population.model.size / 5
     separate, evidence = with_separate_weights(shared, population.refitted())
     if evidence > needed and not clock.expired:
-        population.model = separate
+        population.restart(separate)
         _search(population, COOLING[:-1], parallel, clock, run)
         separate = population.model
         population.model = shared = separate.with_priors(replace(separate.priors, spread_variance=0.0))
@@ -67,8 +69,9 @@ def _search(population: Population, rounds: list[list[float]], parallel: Mapper,
         if clock.expired:
             return
         stage = COOLING.index(temperatures)
+        most = (MOST_ROWS_IF_SEPARATE if population.model.priors.spread_variance else MOST_ROWS)[stage]
         run.report("searching", stage / len(COOLING))
-        population.model = population.model.with_most_rows(MOST_ROWS[stage])
+        population.model = population.model.with_most_rows(most)
         findings = population.advance(parallel, temperatures, clock)
         priors = learn(
             population.model, [found.snapshots[-1] for found in findings], final=temperatures == COOLING[-1]

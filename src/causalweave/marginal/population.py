@@ -23,6 +23,11 @@ class Population:
             # A throwaway visit compiles on this thread, where Ctrl-C works and no time limit runs yet.
             advance(model, self.guide, [1.0], Clock(0.0), self._new_chain(np.random.default_rng(0)))
 
+    def restart(self, model: Model) -> None:
+        """Forget graphs that were bent to fit another model."""
+        self.model, self.guide = model, Guide.blank(model.size)
+        self.chains = [self._new_chain(chain.rng) for chain in self.chains]
+
     def advance(self, parallel: Mapper, temperatures: list[float], clock: Clock) -> list[Findings]:
         outcomes = parallel(partial(advance, self.model, self.guide, temperatures, clock), self.chains)
         self.chains, findings = (list(column) for column in zip(*outcomes, strict=True))
