@@ -27,7 +27,7 @@ def _row(bench: Bench, title: str, making: dict, allowed: dict) -> dict[str, obj
         scores["ignored"] = measure.trial(truth)[1]["ours"]
         scores["children"] = {frozenset(c.children) for c in result.confounders} == set(truth.hidden_children)
         if len(truth.data) == 1:
-            scores["rcd"] = cw.metrics.f1(bench.peers.adjacency("rcd", truth.data), truth)
+            scores["rcd"] = cw.metrics.f1(bench.peers.adjacency("rcd", truth.data).fillna(0), truth)
         trials.append(scores)
     mean = pd.DataFrame(trials).mean()
     return {
