@@ -28,8 +28,9 @@ def weights_reason(problem: Problem, estimate: Estimate, method: str) -> str:
             f"Chose {chosen} weights: {other} ones fit somewhat better (log Bayes factor {-evidence:,.1f}), but "
             "by no more than a slightly wrong model would explain."
         )
-    finding = "favour them over" if evidence >= math.log(3) else "do not clearly favour"
-    return f"Chose {chosen} weights: the data {finding} {other} ones (log Bayes factor {evidence:,.1f})."
+    if evidence < math.log(3):
+        return f"Chose {chosen} weights: {other} ones fit about as well."
+    return f"Chose {chosen} weights: the data favour them over {other} ones (log Bayes factor {evidence:,.1f})."
 
 
 def on_method(problem: Problem, estimate: Estimate, method: str) -> list[str]:
