@@ -47,6 +47,11 @@ def cycles_are_disjoint(graph: Bools) -> bool:
     return bool(((graph & (group[:, None] == group)).sum(axis=1) <= 1).all())
 
 
+def extend_reach(reaches: Bools, cause: int, effect: int) -> None:
+    """Update, in place, which variables reach which (each reaches itself) for one more edge."""
+    reaches[reaches[:, cause] & ~reaches[:, effect]] |= reaches[effect]
+
+
 def is_stable(weights: Floats) -> bool:
     """Whether a disturbance dies down as it goes round the loops."""
     return bool(np.abs(np.linalg.eigvals(weights)).max() < 1)

@@ -9,10 +9,10 @@ import numpy as np
 from causalweave.arrays import Floats, Ints
 from causalweave.factored.bits import packed
 from causalweave.inference.mean_shifts import Shift, mean_shifts
+from causalweave.inference.shape import MOST_SHAPE_ROWS, spaced_rows
 from causalweave.problem import Problem, Sample
 
-# Fewer rows show no shape, and more would only cost time.
-FEWEST_SHAPE_ROWS, MOST_SHAPE_ROWS = 30, 3000
+FEWEST_SHAPE_ROWS = 30  # fewer show no shape
 ALLOWED, REQUIRED, KNOWN = range(3)
 # What a data set tells of an equation: all, all but its noise level, as much as one offset, or nothing.
 ORDINARY, TARGETED, SHIFTED, SEVERED = range(4)
@@ -85,8 +85,7 @@ def kept_rows(sample: Sample, most: int = MOST_SHAPE_ROWS) -> Floats:
     count = int(min(len(sample.values), sample.rows, most))
     if count < FEWEST_SHAPE_ROWS:
         return sample.values[:0]
-    kept = sample.values[np.linspace(0, len(sample.values) - 1, count).astype(int)]
-    return kept - kept.mean(axis=0)
+    return spaced_rows(sample.values, count)
 
 
 def _as_noise_sized_row(shift: Shift, columns: Ints) -> Sample:

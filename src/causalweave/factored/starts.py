@@ -7,6 +7,7 @@ from causalweave.factored.bits import packed, unpacked
 from causalweave.factored.data import ALLOWED, Data
 from causalweave.inference.mean_shifts import responses
 from causalweave.problem import Problem
+from causalweave.structure import extend_reach
 
 MOST_PARENTS = 10
 CLEAR = 4.0  # standard errors
@@ -46,5 +47,5 @@ def _extended(graph: Bools, strengths: Floats) -> Bools:
     for cause, effect in [*np.argwhere(graph).tolist(), *ranked]:
         if graph[cause, effect] or not (reaches[effect, cause] or graph[:, effect].sum() >= MOST_PARENTS):
             graph[cause, effect] = True
-            reaches[reaches[:, cause]] |= reaches[effect]
+            extend_reach(reaches, cause, effect)
     return graph

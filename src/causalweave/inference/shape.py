@@ -12,6 +12,14 @@ from causalweave.arrays import Floats
 from causalweave.inference.compiled import kernel
 
 ODD, EVEN = 0, 1
+# These statistics are the only cost that grows with the rows, and this many already show any usual shape.
+MOST_SHAPE_ROWS = 3000
+
+
+def spaced_rows(values: Floats, most: int) -> Floats:
+    """At most `most` evenly spaced rows, centred."""
+    kept = values[np.linspace(0, len(values) - 1, min(len(values), most)).astype(int)]
+    return kept - kept.sum(axis=0) / max(len(kept), 1)
 
 
 def _hermite_series(terms: int = 10) -> Floats:

@@ -6,10 +6,9 @@ import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.inference.mean_shifts import mean_shifts
+from causalweave.inference.shape import MOST_SHAPE_ROWS, spaced_rows
 from causalweave.problem import Problem
 
-# The shape statistics are the only cost that grows with the rows, and this many already show any usual shape.
-SHAPE_ROWS = 3000
 # In mended data, an unmeasured variable can be paid for soaking up what is left of the flaw.
 FLAWED_SHAPE_WEIGHT = 0.5
 
@@ -46,11 +45,9 @@ def lay_out(problem: Problem) -> Data:
         observed[m, sample.observed] = targeted[m, sample.targets] = severed[m, sample.severed] = True
         clamped[m, sample.clamped] = m < len(problem.samples)
         covariances[m][np.ix_(sample.observed, sample.observed)] = sample.covariance
-        kept = sample.values[
-            np.linspace(0, len(sample.values) - 1, min(len(sample.values), SHAPE_ROWS)).astype(int)
-        ]
+        kept = spaced_rows(sample.values, MOST_SHAPE_ROWS)
         values.append(np.zeros((size, len(kept))))
-        values[m][sample.observed] = (kept - kept.sum(axis=0) / max(len(kept), 1)).T
+        values[m][sample.observed] = kept.T
     rows, lengths = (
         np.array([sample.rows - 1.0 for sample in samples]),
         np.array([block.shape[1] for block in values]),

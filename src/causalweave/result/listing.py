@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.estimate import Draws
-from causalweave.structure import components, is_stable
+from causalweave.structure import components, extend_reach, is_stable
 
 SURE = 0.9
 DIRECTED = 0.75  # of the link's probability
@@ -82,7 +82,7 @@ def _break_cycles(chosen: Bools, rounded: Floats) -> None:
         if reaches[effect, cause]:
             chosen[cause, effect], chosen[effect, cause] = False, rounded[effect, cause] > 0
         else:
-            reaches[reaches[:, cause] & ~reaches[:, effect]] |= reaches[effect]
+            extend_reach(reaches, cause, effect)
 
 
 def _share_in_loops(draws: Draws, size: int) -> Floats:
