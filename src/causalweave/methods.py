@@ -9,8 +9,7 @@ from causalweave import bayes
 from causalweave.cdmini.settings import EM, Adversarial
 from causalweave.errors import InputError, listed
 from causalweave.estimate import Estimate
-from causalweave.inference.compiled import on_compile
-from causalweave.inference.workers import one_blas_thread
+from causalweave.inference.compiled import on_compile, with_stack_room
 from causalweave.multidag.settings import Continuous, GroupLasso
 from causalweave.problem import Run
 from causalweave.result import notes
@@ -37,9 +36,10 @@ class Method:
     def least_squares(self) -> bool:
         return isinstance(self.settings, GroupLasso | Continuous)
 
+    @with_stack_room
     def fit(self, study: Study, run: Run) -> tuple[Study, Estimate]:
         """The estimate, and the study that it is of: the default method mends the data, and notes what it did."""
-        with one_blas_thread(), on_compile(lambda: run.report("compiling", 0.0)):
+        with on_compile(lambda: run.report("compiling", 0.0)):
             if self.settings is None:
                 problem = cleaned(study.problem)
                 trusting = bayes.estimate(problem, run)

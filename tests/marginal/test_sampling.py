@@ -1,6 +1,7 @@
 import itertools
 
 import networkx as nx
+import numba
 import numpy as np
 import pytest
 
@@ -8,11 +9,11 @@ import causalweave as cw
 from causalweave.inference.chains import Clock
 from causalweave.inference.graph_prior import log_prior_by_edges
 from causalweave.inference.workers import workers
-from causalweave.marginal.evidence import fit_graph
-from causalweave.marginal.likelihood import blank_fit, room_for
 from causalweave.marginal.population import Population
-from causalweave.marginal.rules import rules_for
-from causalweave.marginal.shape_evidence import shape_score
+from causalweave.marginal.rules import restricted, whole_rules
+from causalweave.marginal.snapshot import take_snapshot
+
+compiled_rules = numba.njit(lambda whole, graph, free: restricted(whole, graph, free))
 
 
 def all_dags(size):
@@ -26,12 +27,13 @@ def all_dags(size):
 
 
 def log_posterior(model, graph):
-    fit = blank_fit(model.start)
-    evidence = fit_graph(model.whole, graph, fit, room_for(4, 4), -np.inf).evidence
-    return evidence + shape_score(model.whole, fit) + log_prior_by_edges(4)[graph.sum()]
+    snapshot = take_snapshot(model.whole, graph, model.start)
+    return snapshot.evidence + snapshot.shape_fit(model.shapes)[0] + log_prior_by_edges(4)[graph.sum()]
 
 
-@pytest.mark.parametrize(("measured", "rows", "seed"), [(4, 40, 0), (4, 150, 1), (3, 200, 2), (3, 60, 3)])
+@pytest.mark.parametrize(
+    ("measured", "rows", "seed"), [(4, 40, 0), (4, 150, 1), (3, 200, 2), (3, 60, 3), (3, 3000, 4)]
+)
 def test_sampled_probabilities_agree_with_enumerating_every_graph(model_of, measured, rows, seed):
     model, _ = model_of(cw.simulate.overlapping(4, measured, rows=rows, seed=seed))
     graphs = np.array(list(all_dags(4)))
@@ -41,8 +43,8 @@ def test_sampled_probabilities_agree_with_enumerating_every_graph(model_of, meas
 
     population, clock = Population(model, seed=0), Clock(None)
     with workers(1, clock) as parallel:
-        rounds = [population.advance(parallel, [1.0] * 50, clock) for _ in range(25)]
-    sampled = np.mean([found.held for findings in rounds[1:] for found in findings], axis=0)
+        rounds = [population.advance(parallel, [1.0] * 50, lambda *_: None, clock)[0] for _ in range(25)]
+    sampled = np.mean(rounds[1:], axis=(0, 1))
 
     assert len(graphs) == 543
     assert ((exact > 0.1) & (exact < 0.9)).any()
@@ -53,9 +55,10 @@ def test_sampled_probabilities_agree_with_enumerating_every_graph(model_of, meas
 def test_detours_are_the_paths_through_variables_outside_the_window(model_of, seed):
     model, graph = model_of(cw.simulate.overlapping(20, 12, rows=20, seed=seed))
     free = np.random.default_rng(seed).permutation(20)[:9]
-    rules = rules_for(model, graph, free)
+    rules = compiled_rules(whole_rules(model), graph, free.astype(np.uint32))
     expected = np.zeros((9, 9), bool)
     for (a, cause), (b, effect) in itertools.permutations(enumerate(free), 2):
         paths = nx.all_simple_paths(nx.DiGraph(graph), cause, effect)
         expected[a, b] = any(len(path) > 2 and not set(path[1:-1]) & set(free) for path in paths)
-    assert (rules.detours == expected).all()
+    assert (rules.detours[:, None] >> np.arange(9) & 1 == expected).all()
+    assert (rules.outside_children == np.delete(graph[free], free, axis=1).sum(axis=1)).all()

@@ -10,6 +10,7 @@ from causalweave.api.loading import load_study
 from causalweave.api.progress import reporting
 from causalweave.api.provenance import provenance
 from causalweave.errors import ConvergenceWarning
+from causalweave.inference.workers import one_blas_thread
 from causalweave.methods import Settings, checked_method
 from causalweave.result import Result, label
 from causalweave.study import Knowledge, Preparation, checked_model, checked_run
@@ -76,13 +77,14 @@ def discover(
     model = checked_model(weights, equal_variance, confounders, cycles)
     chosen = checked_method(method, bootstrap, model)
     preparation = Preparation.of(columns, ignore, adjust, transform)
-    study, frames, paths = load_study(
-        data, by, rename, preparation=preparation, interventions=interventions, knowledge=knowledge, **model
-    )
-    chosen.check_data(study)
-    with reporting(progress) as report:
-        study, estimate = chosen.fit(study, replace(run, report=report))
-    result = label(study, estimate, chosen.name, provenance(frames, paths, options))
+    with one_blas_thread():
+        study, frames, paths = load_study(
+            data, by, rename, preparation=preparation, interventions=interventions, knowledge=knowledge, **model
+        )
+        chosen.check_data(study)
+        with reporting(progress) as report:
+            study, estimate = chosen.fit(study, replace(run, report=report))
+        result = label(study, estimate, chosen.name, provenance(frames, paths, options))
     if not result.converged:
         warnings.warn(result.notes[0], ConvergenceWarning, stacklevel=2)
     return result

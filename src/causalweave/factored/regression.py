@@ -8,12 +8,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.factored.data import REQUIRED, Data
-from causalweave.inference.compiled import kernel
-from causalweave.inference.linalg import add_row, padded
+from causalweave.inference.compiled import inlined, kernel
+from causalweave.inference.linalg import padded
+from causalweave.inference.vectors import add_row
 
 MOST_FREE_PARENTS = 127
 COLUMN, FORCED = range(2)
@@ -46,7 +46,7 @@ class Fit(NamedTuple):
         )
 
 
-@njit(inline="always")  # a kernel cannot return a view
+@inlined  # a kernel cannot return a view
 def blocks_of(fit: Fit, count: int) -> Floats:
     """A block for each data set, and one for links' means. Shared weights use the first alone."""
     blocks, width = len(fit.active), padded(count + 1)
@@ -60,7 +60,7 @@ def toggle(block: Floats, parent: int) -> None:
     for row in range(len(block)):
         if row != parent:
             factor = block[row, parent]
-            add_row(block, row, -factor * inverse, block, parent)
+            add_row(block, row, -factor * inverse, block, parent, len(block))
             block[row, parent] = factor * abs(inverse)
     for column in range(len(block)):
         block[parent, column] *= abs(inverse)

@@ -7,7 +7,6 @@ that they had between them, so both take all of these, and drop what they can.
 import math
 
 import numpy as np
-from numba import njit
 
 from causalweave.arrays import Floats, Ints
 from causalweave.factored.bits import copy_set, flip, has, size_of
@@ -16,7 +15,7 @@ from causalweave.factored.priors import Priors
 from causalweave.factored.regression import COLUMN, FORCED, SUPPORT, Fit
 from causalweave.factored.score import fit_family
 from causalweave.factored.separate import IDLE
-from causalweave.inference.compiled import compiled, kernel
+from causalweave.inference.compiled import compiled, inlined, kernel
 
 MOST_TURNS = 24
 # A move is given up once this many turns in a row have each made the graph clearly worse.
@@ -114,7 +113,7 @@ def _turn(graph: Ints, allowed: Ints, cause: int, effect: int) -> None:
         graph[cause, place], graph[effect, place] = both & allowed[cause, place], both & allowed[effect, place]
 
 
-@njit(inline="always")  # as a function of its own, it would compile the whole score once more
+@inlined  # as a function of its own, it would compile the whole score once more
 def _prune(data: Data, priors: Priors, fit: Fit, graph: Ints, effect: int, edge_cost: float) -> float:
     """Drop idle parents, and the weakest while that pays. Returns the score of those that remain."""
     score, weakest = -math.inf, -1

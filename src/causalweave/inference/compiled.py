@@ -14,7 +14,7 @@ from numba.extending import register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered into vector lanes, but infinities and NaN keep their meaning.
-_OPTIONS: dict[str, Any] = {
+OPTIONS: dict[str, Any] = {
     "nogil": True,
     "no_cfunc_wrapper": True,
     "error_model": "numpy",
@@ -24,9 +24,13 @@ _OPTIONS: dict[str, Any] = {
 
 def compiled(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code for later runs."""
+    return cached(function, OPTIONS)
+
+
+def cached(function: Function, options: dict[str, Any]) -> Function:
     # numba notices edits to a function's own file only, so its cache is also named for the files that it calls.
     function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):x}"
-    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(cache=True, **options)(function))
 
 
 def kernel(function: Function) -> Function:
@@ -34,12 +38,21 @@ def kernel(function: Function) -> Function:
 
     Without reference counts it compiles faster, and threads that read one array do not slow each other.
     """
-    return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
+    return cast(Function, register_jitable(_nrt=False, **OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
     """Compile a small function as part of each caller, which spares compiling what it calls once more."""
-    return cast(Function, register_jitable(inline="always")(function))
+    return cast(Function, numba.njit(inline="always")(function))
+
+
+def with_stack_room(function: Function) -> Function:
+    """For a function under which numba compiles: give its frame a large block of CPython's stack.
+
+    The stack otherwise grows in blocks of 16 kB, and numba's deep calls map and unmap those 200,000 times.
+    """
+    function.__code__ = function.__code__.replace(co_stacksize=2**16)
+    return function
 
 
 def is_loaded(function: Any) -> bool:

@@ -1,79 +1,104 @@
 """One Newton step for parameters that data sets share, at a cost linear in the number of data sets.
 
 Data set m uses `shared + deviation[m]`, and only the first `ties.shape[1]` parameters may deviate. Matrices
-are bordered: the information, with the gradient as its last row and column.
+are bordered: the information, with the gradient as its last row.
 """
 
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from causalweave.arrays import Floats
-from causalweave.inference.compiled import kernel
-from causalweave.inference.linalg import add_row, sweep
+from causalweave.arrays import Bools, Floats
+from causalweave.inference.compact import kernel
+from causalweave.inference.lanes import sweep_each, ungrouped
+from causalweave.inference.linalg import sweep
+from causalweave.inference.vectors import Lanes, total
 
 
 @kernel
-def pool(blocks: Floats, ties: Floats, pulls: Floats, pooled: Floats, steps: Floats) -> tuple[float, float]:
-    """Solve for `steps` (a row for each deviation, then one for the shared values), overwriting the matrices.
+def pool(size: int, blocks: Lanes, ties: Lanes, pulls: Lanes, pooled: Floats, room: Lanes) -> tuple[float, float]:
+    """Solve for the step of `size` parameters, overwriting the matrices.
 
-    blocks: each data set's bordered information.
-    ties, pulls: the curvature and the gradient of each deviation's log prior.
-    pooled: the bordered information of the shared values' prior; it ends as minus their covariance.
+    blocks: each group's bordered information.
+    ties, pulls: the curvature and the gradient of each deviation's log prior. Spare lanes need positive ties too.
+    pooled: the bordered information of the shared values' prior; it ends as minus their covariance, with
+        their step as its border.
+    room: (2, rows of a block)
 
     Returns the gain in log posterior that the step predicts, and the log determinant of all the information.
     """
-    count, varying = ties.shape
-    size = len(pooled) - 1
-    log_determinant = 0.0
-    for m in range(count):
-        block = blocks[m]
+    varying, scales, log_determinant = min(ties.shape[1], size), room[0], 0.0
+    for g in range(len(blocks)):
+        block = blocks[g]
+        for a in range(size + 1):
+            scales[a] = 1.0
         for a in range(varying):
-            block[a, a] += ties[m, a]
-            block[a, size] += pulls[m, a]
-            block[size, a] += pulls[m, a]
-            pooled[a, a] += ties[m, a]
-            pooled[a, size] -= pulls[m, a]
-            pooled[size, a] -= pulls[m, a]
-        log_determinant += sweep(block, size + 1, range(varying))
+            block[a, a] += ties[g, a]
+            block[size, a] += pulls[g, a]
+            pooled[a, a] += total(ties[g, a])
+            pooled[size, a] -= total(pulls[g, a])
+        log_determinant += total(sweep_each(block, size + 1, scales[:varying], 1.0, room[1]))
+        for a in range(varying):
+            scales[a] = ties[g, a]
         for a in range(size + 1):
-            for b in range(varying):
-                block[a, b] *= ties[m, b]
-        for a in range(size + 1):
-            add_row(pooled, a, ties[m, a] if a < varying else 1.0, block, a)
+            for b in range(a + 1):
+                pooled[a, b] = pooled[b, a] = pooled[a, b] + total(scales[a] * scales[b] * block[a, b])
     log_determinant += sweep(pooled, size + 1, range(size))
-    for a in range(size):
-        steps[count, a] = pooled[size, a]
-    for m in range(count):
-        for a in range(varying):
-            step = blocks[m, a, size] - steps[count, a]
-            for b in range(size):
-                step -= blocks[m, a, b] * steps[count, b]
-            steps[m, a] = step
     return -0.5 * pooled[size, size], log_determinant
 
 
-class Pooled(NamedTuple):
-    """A solved step with its uncertainty."""
+@kernel
+def deviation_steps(size: int, blocks: Lanes, ties: Lanes, pooled: Floats, steps: Lanes) -> None:
+    """Fill `steps` (groups, varying) from the matrices that `pool` leaves."""
+    varying = min(ties.shape[1], size)
+    for g in range(len(blocks)):
+        for a in range(varying):
+            step = blocks[g, size, a] - pooled[size, a]
+            for b in range(size):
+                slope = blocks[g, max(a, b), min(a, b)] * pooled[size, b]
+                step -= slope * ties[g, b] if b < varying else slope
+            steps[g, a] = step
 
-    shared: Floats  # (parameters,)
-    covariance: Floats  # of the shared values
-    deviations: Floats  # (data sets, varying parameters)
-    deviation_variances: Floats
-    total_variances: Floats  # of shared value plus deviation
-    dependence: Floats  # (data sets, varying, parameters): how far a deviation falls as each shared value rises
+
+class Pooled:
+    """What the matrices that `pool` leaves say of the step for `count` data sets, and of its uncertainty."""
+
+    def __init__(self, blocks: Floats, ties: Floats, pooled: Floats, count: int) -> None:
+        size = len(pooled) - 1
+        self.shared, self.covariance = pooled[size, :size], -pooled[:size, :size]
+        self._blocks, self._ties = ungrouped(blocks, count), ungrouped(ties, count)
+
+    @cached_property
+    def _swept(self) -> Floats:
+        """The rows of the varying parameters, whole."""
+        lower, varying = self._blocks, self._ties.shape[1]
+        swept = np.where(_lower_triangle(varying, lower.shape[1]), lower[:, :varying], lower.mT[:, :varying])
+        swept[:, :, :varying] *= self._ties[:, None]
+        return swept
+
+    @cached_property
+    def dependence(self) -> Floats:
+        """(data sets, varying, parameters): how far a deviation falls as each shared value rises."""
+        return self._swept[:, :, :-1] + np.eye(self._ties.shape[1], len(self.shared))
+
+    @property
+    def deviations(self) -> Floats:
+        """(data sets, varying parameters)"""
+        return self._swept[:, :, -1] - self.dependence @ self.shared
+
+    @property
+    def deviation_variances(self) -> Floats:
+        return self._variances(self.dependence)
+
+    @property
+    def total_variances(self) -> Floats:
+        """Of shared value plus deviation."""
+        return self._variances(self._swept[:, :, :-1])
+
+    def _variances(self, slopes: Floats) -> Floats:
+        return np.vecdot(slopes @ self.covariance, slopes) - self._blocks.diagonal(0, 1, 2)[:, : slopes.shape[1]]
 
 
-def read_pooled(blocks: Floats, ties: Floats, pooled: Floats) -> Pooled:
-    """What the matrices that `pool` leaves say of each parameter."""
-    size, varying = len(pooled) - 1, ties.shape[1]
-    shared, covariance = pooled[size, :size], -pooled[:size, :size]
-    dependence = blocks[:, :varying, :size] + np.eye(varying, size)
-    conditional = -np.diagonal(blocks, axis1=1, axis2=2)[:, :varying] / ties
-    variances, totals = (
-        conditional + ((slopes @ covariance) * slopes).sum(axis=2)
-        for slopes in (dependence, blocks[:, :varying, :size])
-    )
-    return Pooled(
-        shared, covariance, blocks[:, :varying, size] - dependence @ shared, variances, totals, dependence
-    )
+@lru_cache
+def _lower_triangle(rows: int, columns: int) -> Bools:
+    return np.tri(rows, columns, dtype=bool)

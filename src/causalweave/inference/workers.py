@@ -20,7 +20,10 @@ _thread_pools = cache(ThreadpoolController)
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
-    """The jobs already use every core, and threaded BLAS would make rounding depend on their number."""
+    """The jobs already use every core, and threaded BLAS would make rounding depend on their number.
+
+    Its threads also spin for a while after each call, which would take a core from the jobs that follow.
+    """
     return _thread_pools().limit(limits=1)
 
 

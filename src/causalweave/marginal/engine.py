@@ -8,12 +8,12 @@ from causalweave.estimate import Edges, Estimate, Separate
 from causalweave.inference.chains import Clock, Tally
 from causalweave.inference.workers import Mapper, workers
 from causalweave.limits import check_marginal_variables
-from causalweave.marginal.learning import START_SPREAD, learn, with_separate_weights
+from causalweave.marginal.learning import START_SPREAD, learn, lessons_of, with_separate_weights
 from causalweave.marginal.model import Model
 from causalweave.marginal.population import Population
 from causalweave.marginal.suspicion import confounding_chances
 from causalweave.marginal.unknown import unknown_pairs
-from causalweave.marginal.weights import Weighted, draw, presence, summarise
+from causalweave.marginal.weights import Weighted, draw, presence, summarise, weigh
 from causalweave.problem import Problem, Run
 
 PASSES = 2
@@ -42,9 +42,9 @@ def estimate(problem: Problem, run: Run) -> Estimate:
         population.model = population.model.with_most_rows(np.inf)  # also if time cut the search short
         while not tally.count or not (tally.finished or clock.expired):
             run.report("sampling", tally.progress)
-            findings = population.advance(parallel, [1.0] * PASSES, clock)
-            tally.add([found.held for found in findings])
-            rounds.append([Weighted.of(population.model, s) for found in findings for s in found.snapshots])
+            held, by_chain = population.advance(parallel, [1.0] * PASSES, weigh, clock)
+            tally.add(held)
+            rounds.append([graph for graphs in by_chain for graph in graphs])
     graphs = [graph for kept in rounds[tally.count // 4 :] for graph in kept]
     return replace(_average(population, graphs, tally, clock, run), evidence_for_separate=evidence)
 
@@ -72,10 +72,8 @@ def _search(population: Population, rounds: list[list[float]], parallel: Mapper,
         most = (MOST_ROWS_IF_SEPARATE if population.model.priors.spread_variance else MOST_ROWS)[stage]
         run.report("searching", stage / len(COOLING))
         population.model = population.model.with_most_rows(most)
-        findings = population.advance(parallel, temperatures, clock)
-        priors = learn(
-            population.model, [found.snapshots[-1] for found in findings], final=temperatures == COOLING[-1]
-        )
+        _, lessons = population.advance(parallel, temperatures, lessons_of, clock)
+        priors = learn(population.model.priors, lessons, final=temperatures == COOLING[-1])
         population.model = population.model.with_priors(priors)
 
 

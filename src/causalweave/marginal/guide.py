@@ -7,23 +7,23 @@ from functools import cached_property
 import numpy as np
 
 from causalweave.arrays import Bools, Floats
-from causalweave.marginal.memory import blank_memory, merge
+from causalweave.marginal.memory import Writes, blank_memory, merge
 from causalweave.marginal.moves import MOVES
-from causalweave.marginal.snapshot import Snapshot
-from causalweave.marginal.walk import PROMISE, TRIES
+from causalweave.marginal.proposals import PROMISE, TRIES
 
 FORGETTING = 0.7
 LEAST_EFFORT = 0.02
 
 
-@dataclass
+@dataclass(frozen=True)
 class Findings:
     """What one chain saw in one round."""
 
-    memory: Floats
+    memory: Writes
     record: Floats
     held: Floats  # the share of the round that had each edge
-    snapshots: list[Snapshot]
+    graphs: list[Bools]  # after each pass
+    weights: list[Floats]  # their shared weights
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,13 @@ class Guide:
         )
 
     def after(self, findings: Sequence[Findings]) -> "Guide":
-        snapshots = [snapshot for found in findings for snapshot in found.snapshots]
-        graphs = [snapshot.graph for snapshot in snapshots]
+        graphs = [graph for found in findings for graph in found.graphs]
         return Guide(
             memory=merge(self.memory, [found.memory for found in findings]),
             record=FORGETTING * self.record + sum(found.record for found in findings),
             held=(self.held + np.array([found.held for found in findings])) / 2,
             archive=np.concatenate([self.archive[-len(graphs) :], graphs]),
-            loadings=np.mean([s.fit.parameters[-1, :-1] * s.graph for s in snapshots], axis=0),
+            loadings=np.mean([weights for found in findings for weights in found.weights], axis=0),
         )
 
     @cached_property

@@ -1,15 +1,16 @@
 """Learning the priors from the graphs that the chains hold, by MacKay's evidence updates."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.inference.pooling import read_pooled
+from causalweave.inference.pooling import Pooled
 from causalweave.marginal.model import Model
 from causalweave.marginal.priors import PINNED, Priors
-from causalweave.marginal.shape_evidence import shape_evidence, shape_information
 from causalweave.marginal.snapshot import Snapshot, take_snapshot
 from causalweave.marginal.strength import learn_strength
 
@@ -20,22 +21,52 @@ START_SPREAD = 0.01
 SHAPE_EARNED = 2.0
 
 
-def learn(model: Model, snapshots: Sequence[Snapshot], *, final: bool) -> Priors:
-    priors, real = model.priors, len(model.problem.samples)
-    ordinary = (model.whole.variance[:real, -1] == priors.shift_variance).nonzero()
-    shifts = [
-        _sums(s.fit.parameters[:real, -1][ordinary], s.variances[:real, -1][ordinary], priors.shift_variance)
-        for s in snapshots
-    ]
-    edges = [_weights(model, snapshot, -1) for snapshot in snapshots]
-    means, variances = np.hstack(edges)
+class Lessons(NamedTuple):
+    """What one graph says of the priors. Those of a variance are as `_sums` gives them."""
+
+    weights: tuple[Floats, Floats]  # means and variances
+    spread: Floats
+    shifts: Floats
+    shapes: Floats  # (odd and even, between data sets and shared, 2)
+    shape_evidence: float
+    level: Floats  # the noise terms' surplus variance, and the rows that show it
+
+
+def lessons_of(model: Model, snapshots: Sequence[Snapshot]) -> Lessons:
+    """From the last of a chain's snapshots."""
+    snapshot, priors, real = snapshots[-1], model.priors, len(model.problem.samples)
+    ordinary = model.whole.variance[:real, -1] == priors.shift_variance
+    evidence, fit = snapshot.shape_fit(model.shapes)
+    shapes = []
+    for parity, (between, shared) in enumerate(priors.shape_variance):
+        posterior = Pooled(fit.blocks[parity], fit.ties[parity], fit.pooled[parity], len(model.data.rows))
+        shapes.append(_sums(posterior.deviations, posterior.deviation_variances, between))
+        shapes.append(_sums(posterior.shared, posterior.covariance.diagonal(), shared))
+    return Lessons(
+        weights=_weights(model, snapshot, -1),
+        spread=_spread_sums(model, snapshot) if priors.spread_variance else np.zeros(2),
+        shifts=_sums(
+            snapshot.parameters[:real, -1][ordinary], snapshot.variances[:real, -1][ordinary], priors.shift_variance
+        ),
+        shapes=np.reshape(shapes, (2, 2, 2)),
+        shape_evidence=evidence,
+        level=_level_sums(model, snapshot) if model.problem.equal_variance else np.zeros(2),
+    )
+
+
+def learn(priors: Priors, by_chain: Sequence[Lessons], *, final: bool) -> Priors:
+    weights, spread, shifts, shapes, shape_evidence, level = zip(*by_chain, strict=True)
+    means, variances = np.hstack(weights)
+    weight_sums = [_sums(mean, variance, priors.weight_variance) for mean, variance in weights]
+    surplus, seen = np.sum(level, axis=0)
     return Priors(
-        weight_variance=float(_variance([_sums(*e, priors.weight_variance) for e in edges], START.weight_variance)),
-        spread_variance=priors.spread_variance and _spread(model, snapshots),
-        strength=learn_strength(priors.strength, means, variances, priors.weight_variance, len(snapshots)),
+        weight_variance=float(_variance(weight_sums, START.weight_variance)),
+        spread_variance=priors.spread_variance and float(_variance(spread, START_SPREAD)),
+        strength=learn_strength(priors.strength, means, variances, priors.weight_variance, len(by_chain)),
         shift_variance=float(_variance(shifts, START.shift_variance)),
-        shape_variance=_shapes(model, snapshots, final),
-        common_level=priors.common_level + model.problem.equal_variance * _level_error(model, snapshots),
+        shape_variance=_variance(shapes, START.shape_variance)
+        * (not final or np.mean(shape_evidence) > SHAPE_EARNED),
+        common_level=priors.common_level + math.log(max(1 + surplus / (1 + seen), 0.01)),  # a scoring step
     )
 
 
@@ -43,9 +74,10 @@ def with_separate_weights(model: Model, snapshots: Sequence[Snapshot]) -> tuple[
     """The model with weights of each data set's own, and its log Bayes factor over shared ones on these graphs."""
     separate, refits = model.with_priors(replace(model.priors, spread_variance=START_SPREAD)), snapshots
     for learning in (True, True, False):
-        refits = [take_snapshot(separate.whole, old.graph, old.fit.parameters) for old in refits]
+        refits = [take_snapshot(separate.whole, old.graph, old.parameters) for old in refits]
         if learning:
-            separate = model.with_priors(replace(model.priors, spread_variance=_spread(separate, refits)))
+            spread = float(_variance([_spread_sums(separate, refit) for refit in refits], START_SPREAD))
+            separate = model.with_priors(replace(model.priors, spread_variance=spread))
     return separate, float(
         np.median([new.evidence - old.evidence for new, old in zip(refits, snapshots, strict=True)])
     )
@@ -54,51 +86,26 @@ def with_separate_weights(model: Model, snapshots: Sequence[Snapshot]) -> tuple[
 def _weights(model: Model, snapshot: Snapshot, which: int | slice) -> tuple[Floats, Floats]:
     """The means and variances of the shared weights, or of their deviations, leaving out known ones."""
     learned = snapshot.graph & (model.whole.variance[-1, :-1] > PINNED)
-    return snapshot.fit.parameters[which, :-1][..., learned], snapshot.variances[which, :-1][..., learned]
+    return snapshot.parameters[which, :-1][..., learned], snapshot.variances[which, :-1][..., learned]
 
 
-def _spread(model: Model, snapshots: Sequence[Snapshot]) -> float:
-    real = slice(len(model.problem.samples))
-    sums = [_sums(*_weights(model, snapshot, real), model.priors.spread_variance) for snapshot in snapshots]
-    return float(_variance(sums, START_SPREAD))
+def _spread_sums(model: Model, snapshot: Snapshot) -> Floats:
+    return _sums(*_weights(model, snapshot, slice(len(model.problem.samples))), model.priors.spread_variance)
 
 
-def _level_error(model: Model, snapshots: Sequence[Snapshot]) -> float:
-    """A scoring step for the log of the one noise variance."""
+def _level_sums(model: Model, snapshot: Snapshot) -> Floats:
     real, measured = len(model.problem.samples), model.problem.size
-    rows, surplus, seen = (model.data.rows[:, None] * ~model.data.targeted)[:real, :measured], 0.0, 1.0
-    for snapshot in snapshots:
-        equations, precisions = model.data.equations(snapshot.graph, snapshot.fit.parameters)
-        squares = (snapshot.fit.expected[..., : model.size] @ equations * equations).sum(axis=1) * precisions
-        surplus += np.sum(rows * (squares[:real, :measured] - 1))
-        seen += np.sum(rows * snapshot.fit.visible[:real, :measured])
-    return float(np.log(max(1 + surplus / seen, 0.01)))
-
-
-def _shapes(model: Model, snapshots: Sequence[Snapshot], final: bool) -> Floats:
-    variance, sums, evidences = model.priors.shape_variance, [], []
-    for snapshot in snapshots:
-        blocks = shape_information(model.whole, snapshot.fit)
-        evidence, pooled = shape_evidence(blocks, variance)
-        evidences.append(evidence)
-        sums.append([_shape_sums(*parts) for parts in zip(blocks, pooled, variance, strict=True)])
-    return _variance(sums, START.shape_variance) * (not final or np.mean(evidences) > SHAPE_EARNED)
-
-
-def _shape_sums(blocks: Floats, pooled: Floats, variance: Floats) -> list[Floats]:
-    between, shared = variance
-    posterior = read_pooled(blocks, np.full((len(blocks), len(pooled) - 1), 1 / between), pooled)
-    return [
-        _sums(posterior.deviations, posterior.deviation_variances, between),
-        _sums(posterior.shared, np.diag(posterior.covariance), shared),
-    ]
+    rows = (model.data.rows[:, None] * ~model.data.targeted)[:real, :measured]
+    equations, precisions = model.data.equations(snapshot.graph, snapshot.parameters)
+    squares = (snapshot.expected @ equations * equations).sum(axis=1) * precisions
+    return np.array([np.sum(rows * part[:real, :measured]) for part in (squares - 1, snapshot.visible)])
 
 
 def _sums(means: Floats, variances: Floats, prior_variance: float) -> Floats:
     """The sum of squares, and how many of the parameters the data determine."""
-    return np.array([np.sum(means**2), np.sum((1 - variances / prior_variance).clip(0))])
+    return np.array([np.vdot(means, means), np.maximum(1 - variances / prior_variance, 0).sum()])
 
 
-def _variance(sums_by_chain: Sequence[object], start: Floats | float) -> Floats:
-    sums = np.mean(np.array(sums_by_chain), axis=0)
+def _variance(sums_by_chain: Sequence[Floats], start: Floats | float) -> Floats:
+    sums = np.add.reduce(sums_by_chain) / len(sums_by_chain)
     return (sums[..., 0] + START_WEIGHT * start) / (sums[..., 1] + START_WEIGHT)

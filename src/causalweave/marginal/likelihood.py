@@ -1,144 +1,104 @@
-"""The Gaussian likelihood of a window's equations in one data set, with its gradient and information."""
-
-from typing import NamedTuple
+"""The Gaussian likelihood of a window's equations in one group of data sets, with its gradient and information."""
 
 import numpy as np
 
-from causalweave.arrays import Floats, Ints
-from causalweave.inference.compiled import kernel
-from causalweave.inference.linalg import add_row, multiply, padded, sandwich, set_row, sweep
+from causalweave.arrays import Ints
+from causalweave.inference.compact import kernel
+from causalweave.inference.lanes import row_products, sweep_each
+from causalweave.inference.vectors import Lanes, lanes, total
+from causalweave.marginal.equations import add_equations, add_noise_rows, read_terms
+from causalweave.marginal.fit import Fit
 from causalweave.marginal.window import Window
 
 
-class Fit(NamedTuple):
-    """A window's parameters, and what they imply in each data set."""
+@kernel
+def log_likelihood(window: Window, g: int, slots: Ints, fit: Fit) -> float:
+    """The log likelihood of group g, up to a constant. Fills its part of `fit`, from `terms` to `visible`."""
+    hidden, obeys, moments = lanes(window.hidden)[g], lanes(window.obeys)[g], lanes(window.moments)[g]
+    terms, means, joint = lanes(fit.terms)[g], lanes(fit.means)[g], lanes(fit.joint)[g]
+    given, alone, ones, column_room = (
+        lanes(fit.squares)[0],
+        lanes(fit.squares)[1],
+        lanes(fit.lines)[0],
+        lanes(fit.lines)[1],
+    )
+    span, free = len(hidden), len(obeys)
 
-    parameters: Floats  # (M + 1, f + 1, k)
-    expected: Floats  # (M, f, f padded): second moments of the variables, hidden ones included, given the data
-    directions: Floats  # (M, k, f padded): turn a message into each noise term's conditional mean
-    visible: Floats  # (M, k): the share of each noise term's variance that the measured variables reveal
-
-
-class Room(NamedTuple):
-    """Matrices that every evaluation overwrites, allocated once."""
-
-    square: Floats  # (6, f, f padded)
-    tall: Floats  # (2, f + k, f padded)
-    wide: Floats  # (f, f + k padded)
-    joint: Floats  # (f + k, f + k padded)
-    noise_precision: Floats  # (k,)
-    scales: Floats  # for each parameter
-    places: Ints  # its noise term and its cause in `joint`; unsigned, which spares a test for negative indices
-
-
-def blank_fit(parameters: Floats) -> Fit:
-    count, span, free = parameters.shape[0] - 1, parameters.shape[1] - 1, parameters.shape[2]
-    return Fit(
-        parameters=np.array(parameters, order="C"),
-        expected=np.zeros((count, span, padded(span))),
-        directions=np.zeros((count, free, padded(span))),
-        visible=np.zeros((count, free)),
+    read_terms(slots, fit.parameters, obeys, g, fit.terms[g])
+    for row in range(span):
+        ones[row] = 1.0
+        for column in range(row + 1):
+            given[row, column] = lanes(window.precision_given)[g, row, column]
+            alone[row, column] = lanes(window.precision_alone)[g, row, column]
+    add_equations(slots, terms, given)
+    add_equations(slots, terms, alone)
+    twice = sweep_each(alone, span, ones[:span], 1.0, column_room) - sweep_each(
+        given, span, hidden, 1.0, column_room
     )
 
-
-def room_for(span: int, free: int) -> Room:
-    both = span + free
-    return Room(
-        square=np.zeros((6, span, padded(span))),
-        tall=np.zeros((2, both, padded(span))),
-        wide=np.zeros((span, padded(both))),
-        joint=np.zeros((both, padded(both))),
-        noise_precision=np.zeros(free),
-        scales=np.empty((span + 1) * free),
-        places=np.empty(((span + 1) * free, 2), np.uint32),
-    )
+    for row in range(span):
+        for column in range(row + 1):
+            entry = given[row, column]
+            twice -= entry * moments[row, column] * (1.0 if row == column else 2.0)
+            means[row, column], means[column, row] = -entry * hidden[row], -entry * hidden[column]
+            joint[row, column] = joint[column, row] = entry * hidden[row] * hidden[column] - alone[row, column]
+        means[row, row] += 1.0 - hidden[row]
+    add_noise_rows(slots, terms, means, 0, span)
+    add_noise_rows(slots, terms, joint, 0, span)
+    for row in range(span):
+        for effect in range(free):
+            joint[row, span + effect] = joint[span + effect, row]
+    add_noise_rows(slots, terms, joint, span, span + free)
+    row_products(means[span:], moments, lanes(fit.seen)[g])
+    for effect in range(free):
+        lanes(fit.visible)[g, effect] = joint[span + effect, span + effect] * terms[effect]
+    return 0.5 * total(lanes(window.rows)[g] * twice)
 
 
 @kernel
-def log_likelihood(window: Window, m: int, slots: Ints, fit: Fit, room: Room, block: Floats) -> float:
-    """The log likelihood of data set m, up to a constant. Fills `fit`, and `block` with the bordered information.
-
-    slots: (cause, effect) of each parameter; the cause f stands for the log noise variance.
+def fill_information(window: Window, g: int, slots: Ints, first: int | np.intp, fit: Fit, block: Lanes) -> None:
+    """Fill the bordered information of group g, for the slots from `first` on, after `log_likelihood`.
 
     Let Z be the covariance that the model gives the variables' conditional means, and S the one they have in
     the data, both extended by the noise terms e. A weight of j on i has gradient n (S - Z)[e_i, j] / w_i, and
     information n (Z[e_i, e_k] Z[j, l] + Z[e_i, l] Z[e_k, j]) / (w_i w_k) with the weight of l on k.
     A log variance acts like a weight of e_i / 2 on i.
     """
-    span, free = window.hidden.shape[1], len(room.noise_precision)
-    given, alone, completion, half, turned = (
-        room.square[0],
-        room.square[1],
-        room.square[2],
-        room.square[3],
-        room.square[4],
-    )
-    extend, extended, joint = room.tall[0], room.tall[1], room.joint
-    equations, hidden, moments, expected = extend[span:], window.hidden[m], window.moments[m], fit.expected[m]
-    precision, scales, places = room.noise_precision, room.scales, room.places
-
-    for row in range(span):
-        set_row(given, row, 1.0, window.precision_given[m], row)
-        set_row(alone, row, 1.0, window.precision_alone[m], row)
-        extend[row, row] = 1.0
-    for effect in range(free):
-        for column in range(span):
-            equations[effect, column] = column == effect
-    for a in range(len(slots)):
-        cause, effect = slots[a, 0], slots[a, 1]
-        value = fit.parameters[-1, cause, effect] + fit.parameters[m, cause, effect]
-        if cause == span:
-            precision[effect] = np.exp(-value)
-        else:
-            equations[effect, cause] = -value * window.obeys[m, effect]
-    for a in range(len(slots)):
-        effect = slots[a, 1]
-        row = effect if slots[a, 0] == span else slots[a, 0]
-        add_row(given, row, equations[effect, row] * precision[effect], equations, effect)
-        add_row(alone, row, equations[effect, row] * precision[effect], equations, effect)
-
-    twice = sweep(alone, span, range(span))
-    for row in range(span):
-        if hidden[row]:
-            twice -= sweep(given, span, range(row, row + 1))
-    for row in range(span):
-        set_row(completion, row, -1.0 if hidden[row] else 1.0, given if hidden[row] else extend, row)
-        for column in range(span):
-            twice -= given[row, column] * moments[row, column]
-    multiply(equations, completion, fit.directions[m])
-    sandwich(completion, moments, half, turned, expected)
-
-    implied, surplus = alone, completion
-    for row in range(span):
-        set_row(implied, row, -1.0, alone, row)
-        set_row(surplus, row, 1.0, expected, row)
-        add_row(surplus, row, -1.0, implied, row)
-        if hidden[row]:
-            for column in range(span):
-                doubt = -given[row, column] * hidden[column]
-                implied[row, column] -= doubt
-                surplus[row, column] += doubt
-                expected[row, column] += doubt
-    sandwich(extend, implied, extended, room.wide, joint)
-    multiply(equations, surplus, half[:free])
-
-    rows, size = window.rows[m], len(slots)
+    obeys, precision, scales = lanes(window.obeys)[g], lanes(fit.terms)[g], lanes(fit.lines)[0]
+    means, joint, seen = lanes(fit.means)[g], lanes(fit.joint)[g], lanes(fit.seen)[g]
+    free, span, size = len(obeys), np.uint32(means.shape[1]), len(slots)
     for a in range(size):
-        cause, effect = slots[a, 0], slots[a, 1]
-        noise = span + effect
-        if cause == span:
-            fit.visible[m, effect] = joint[noise, noise] * precision[effect]
-            cause, scale, slope = noise, precision[effect] / 2, 0.0
-            for column in range(span):
-                slope += half[effect, column] * equations[effect, column]
-        else:
-            scale, slope = precision[effect] * window.obeys[m, effect], half[effect, cause]
-        scales[a], places[a, 0], places[a, 1] = scale, noise, cause
-        block[a, size] = block[size, a] = rows * scale * slope
-        of_noise, of_cause = joint[noise], joint[cause]
-        for b in range(a + 1):
-            other_noise, other_cause = places[b, 0], places[b, 1]
-            pairing = of_noise[other_noise] * of_cause[other_cause] + of_noise[other_cause] * of_cause[other_noise]
-            block[a, b] = block[b, a] = rows * scale * scales[b] * pairing
+        effect = slots[a, 1]
+        scales[a] = precision[effect] * (0.5 if a < free else obeys[effect])
+        if a < first:
+            continue
+        cause = np.uint32(span + effect) if a < free else slots[a, 0]
+        of_noise, of_cause, row = joint[span + effect], joint[cause], block[a]
+        slope, weight = -of_noise[cause], lanes(window.rows)[g] * scales[a]
+        for column in range(means.shape[1]):
+            slope += seen[effect, column] * means[cause, column]
+        block[size, a] = weight * slope
+        for b in range(min(a + 1, free)):
+            noise = span + slots[b, 1]
+            row[b] = weight * precision[b] * of_noise[noise] * of_cause[noise]
+        for b in range(np.uint32(free), np.uint32(a + 1)):
+            noise, other = span + slots[b, 1], slots[b, 0]
+            row[b] = weight * scales[b] * (of_noise[noise] * of_cause[other] + of_noise[other] * of_cause[noise])
     block[size, size] = 0.0
-    return 0.5 * rows * twice
+
+
+@kernel
+def fill_expected(window: Window, fit: Fit) -> None:
+    hidden, moments, expected, half = (
+        lanes(window.hidden),
+        lanes(window.moments),
+        lanes(fit.expected),
+        lanes(fit.squares)[0],
+    )
+    for g in range(len(hidden)):
+        completion = lanes(fit.means)[g][: len(half)]
+        row_products(completion, moments[g], half)
+        row_products(half, completion, expected[g])
+        for row in range(len(half)):
+            for column in range(len(half)):
+                expected[g, row, column] += completion[row, column] * hidden[g, column]

@@ -6,23 +6,29 @@ from functools import cache
 import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
-from causalweave.inference.compiled import kernel
+from causalweave.inference.compact import kernel
 
 KEY, GAUSSIAN, SHAPE = range(3)
 # Keys are stored as floats, which hold 53 bits exactly. The top one tells moves from graphs.
 KEY_BITS, MOVE_BIT = 2**52 - 1, 2**52
+Writes = tuple[Ints, Floats]
 
 
 def blank_memory(size: int) -> Floats:
     return np.full((1 << min((size**2 * 64).bit_length(), 17), 3), -1.0)
 
 
-def merge(before: Floats, copies: Sequence[Floats]) -> Floats:
-    """Join what each chain wrote into its own copy, in an order that does not depend on timing."""
+def writes(before: Floats, after: Floats) -> Writes:
+    """What a chain wrote into its own copy."""
+    slots = np.flatnonzero((after[:, KEY] != before[:, KEY]) | (after[:, GAUSSIAN] != before[:, GAUSSIAN]))
+    return slots, after.take(slots, axis=0)
+
+
+def merge(before: Floats, by_chain: Sequence[Writes]) -> Floats:
+    """Join the chains' writes, in an order that does not depend on timing."""
     merged = before.copy()
-    for copy in copies:
-        written = np.flatnonzero((copy[:, KEY] != before[:, KEY]) | (copy[:, GAUSSIAN] != before[:, GAUSSIAN]))
-        merged[written] = copy[written]
+    for slots, entries in by_chain:
+        merged[slots] = entries
     return merged
 
 
@@ -33,25 +39,27 @@ def edge_codes(size: int) -> Ints:
 
 
 @kernel
-def fingerprints(graph: Bools, proposal: Bools, codes: Ints, surroundings: Ints) -> tuple[int, int, int]:
+def fingerprints(
+    graph: Bools, proposal: Bools, span: Ints, codes: Ints, surroundings: Ints
+) -> tuple[int, int, int]:
     """The proposal's key, the move's key, and the number of edges that the move adds.
 
     A move is known by the edges that it changes and by all the other edges at their ends.
-    surroundings: for each free variable, the code of its edges that leave the window.
+    surroundings: for each variable, the code of its edges that are not among the free ones.
     """
-    free = len(codes)
-    whole = changed = touched = added = 0
-    for cause in range(free):
-        for effect in range(free):
-            whole ^= codes[cause, effect] * proposal[cause, effect]
-            if graph[cause, effect] != proposal[cause, effect]:
-                changed ^= codes[cause, effect]
-                touched |= 1 << cause | 1 << effect
-                added += 1 if proposal[cause, effect] else -1
-    context = 0
-    for a in range(free):
+    count = graph.shape[1]
+    whole = changed = touched = added = context = 0
+    for a in range(count):
+        row = codes[span[a]]
+        for b in range(count):
+            whole ^= row[span[b]] * proposal[a, b]
+            if graph[a, b] != proposal[a, b]:
+                changed ^= row[span[b]]
+                touched |= 1 << a | 1 << b
+                added += 1 if proposal[a, b] else -1
+    for a in range(count):
         if touched >> a & 1:
-            context += surroundings[a]
-            for b in range(free):
-                context += codes[a, b] * graph[a, b] + codes[b, a] * graph[b, a]
+            context += surroundings[span[a]]
+            for b in range(count):
+                context += codes[span[a], span[b]] * graph[a, b] + codes[span[b], span[a]] * graph[b, a]
     return whole, (changed * 3 + context) & KEY_BITS | MOVE_BIT, added

@@ -8,7 +8,7 @@ import numpy as np
 from causalweave.arrays import Bools, Floats
 from causalweave.marginal.data import Data, lay_out
 from causalweave.marginal.priors import Priors
-from causalweave.marginal.window import Window, whole_window
+from causalweave.marginal.window import Shapes, Window, whole_shapes, whole_window
 from causalweave.problem import Problem
 
 
@@ -42,6 +42,10 @@ class Model:
     @cached_property
     def whole(self) -> Window:
         return whole_window(self.data, self.priors, *self.priors.moments(self.problem, self.data))
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return whole_shapes(self.data, self.priors)
 
     @property
     def start(self) -> Floats:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from causalweave.arrays import Bools
-from causalweave.inference.compiled import kernel
+from causalweave.arrays import Bools, Ints
+from causalweave.inference.compact import kernel
 
 TOGGLE, REVERSE, SHARE_PARENTS, SWAP_ROLES, MOVE_END, SHARE_NEIGHBOURS, CROSS, CONFOUND, TRADE_CHILDREN = range(9)
 MOVES = 9
@@ -16,10 +16,24 @@ def draw(rng: np.random.Generator, count: int) -> int:
 
 
 @kernel
+def draw_move(rng: np.random.Generator, count: int) -> tuple[int, int, int, float]:
+    """A move, two of `count` variables, and a uniform number: one draw has digits enough for all four."""
+    luck = rng.random() * MOVES
+    move = int(luck)
+    luck = (luck - move) * count
+    i = int(luck)
+    luck = (luck - i) * count
+    return move, i, int(luck), luck - int(luck)
+
+
+@kernel
 def apply_move(
-    graph: Bools, move: int, i: int, j: int, archive: Bools, apart: Bools, rng: np.random.Generator
+    graph: Bools, move: int, i: int, j: int, archive: Bools, variables: Ints, apart: Bools, rng: np.random.Generator
 ) -> bool:
-    """Change `graph` around the variables i and j. Returns False, with no change, if the move does not apply."""
+    """Change `graph` around the variables i and j. Returns False, with no change, if the move does not apply.
+
+    archive: graphs on all the variables, among which the window's are `variables`.
+    """
     free = graph.shape[1]
     if move == TOGGLE:
         graph[i, j] = not graph[i, j]
@@ -31,7 +45,7 @@ def apply_move(
     if move == TRADE_CHILDREN:
         return _trade_children(graph, i, j, apart)
     if move == CROSS:
-        return _cross(graph, i, archive[draw(rng, len(archive))], archive[draw(rng, len(archive))])
+        return _cross(graph, i, variables, archive[draw(rng, len(archive))], archive[draw(rng, len(archive))])
     if graph[i, j] == graph[j, i]:
         return False
     if move != SHARE_NEIGHBOURS or rng.random() < 0.5:
@@ -74,7 +88,7 @@ def _move_end(graph: Bools, i: int, j: int, rng: np.random.Generator) -> bool:
 
 
 @kernel
-def _cross(graph: Bools, start: int, one: Bools, other: Bools) -> bool:
+def _cross(graph: Bools, start: int, variables: Ints, one: Bools, other: Bools) -> bool:
     """Where two graphs that the chains have held differ around `start`, turn the one into the other.
 
     This crosses in one step between rival explanations that are many small moves apart.
@@ -86,14 +100,15 @@ def _cross(graph: Bools, start: int, one: Bools, other: Bools) -> bool:
             if (reached & ~expanded) >> a & 1:
                 expanded |= 1 << a
                 for b in range(free):
-                    if one[a, b] != other[a, b] or one[b, a] != other[b, a]:
-                        if graph[a, b] != one[a, b] or graph[b, a] != one[b, a]:
+                    u, v = variables[a], variables[b]
+                    if one[u, v] != other[u, v] or one[v, u] != other[v, u]:
+                        if graph[a, b] != one[u, v] or graph[b, a] != one[v, u]:
                             return False
                         reached |= 1 << b
     for a in range(free):
         if reached >> a & 1:
             for b in range(free):
-                graph[a, b] ^= one[a, b] != other[a, b]
+                graph[a, b] ^= one[variables[a], variables[b]] != other[variables[a], variables[b]]
     return reached != 1 << start
 
 

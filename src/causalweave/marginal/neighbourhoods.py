@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from causalweave.arrays import Floats, Ints
-from causalweave.inference.compiled import compiled
+from causalweave.inference.compact import compiled
 from causalweave.marginal.data import Data
 from causalweave.marginal.guide import Guide
 from causalweave.marginal.model import Model
@@ -19,7 +19,7 @@ STRANGERS = 0.04  # the pull of all unrelated variables together, so that every 
 CLEAR_SCORE = 15.0  # a chi-square that makes a missing edge as attractive as a present one
 
 
-def choose_windows(model: Model, guide: Guide, snapshot: Snapshot, rng: np.random.Generator) -> list[Ints]:
+def choose_windows(model: Model, guide: Guide, snapshot: Snapshot, rng: np.random.Generator) -> Ints:
     """Windows for one pass. Each grows along likely edges, and disputed variables get the most."""
     size = len(snapshot.graph)
     missing = (_edge_scores(model.data, snapshot) / CLEAR_SCORE).clip(0, 1) ** 2 * model.changeable
@@ -29,7 +29,7 @@ def choose_windows(model: Model, guide: Guide, snapshot: Snapshot, rng: np.rando
     need = SETTLED_NEED + (guide.dispute + guide.dispute.T + missing + missing.T).max(axis=0)
     windows = np.zeros((int(np.ceil(VISITS_EACH * size / WINDOW)), WINDOW), int)
     grow(affinity, need, windows, rng)
-    return list(windows)
+    return windows
 
 
 @compiled
@@ -53,11 +53,10 @@ def grow(affinity: Floats, need: Floats, windows: Ints, rng: np.random.Generator
 
 def _edge_scores(data: Data, snapshot: Snapshot) -> Floats:
     """A rough score test for adding each edge."""
-    size, fit = len(snapshot.graph), snapshot.fit
-    equations, precision = data.equations(snapshot.graph, fit.parameters)
-    expected = fit.expected[:, :, :size]
+    equations, precision = data.equations(snapshot.graph, snapshot.parameters)
+    expected = snapshot.expected
     by_set = expected @ equations * precision[:, None] - np.linalg.inv(equations).mT
     slopes = np.tensordot(data.rows, by_set * data.obeys[:, None], 1)
     # Only part of a hidden cause's variance is seen through the measured variables.
     seen = np.diagonal(expected, axis1=1, axis2=2) * np.where(data.hidden, 0.4, 1.0)
-    return slopes**2 / (1 + seen.T @ (data.rows[:, None] * precision * data.obeys * fit.visible))
+    return slopes**2 / (1 + seen.T @ (data.rows[:, None] * precision * data.obeys * snapshot.visible))

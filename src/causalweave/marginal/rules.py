@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
-from causalweave.inference.compiled import compiled, kernel
-from causalweave.inference.linalg import multiply, padded
+from causalweave.inference.compact import allocating, kernel
+from causalweave.inference.vectors import add_row, set_row, zeros
 from causalweave.marginal.model import Model
 
 # The log prior odds against feedback, where it is allowed: a loop must explain more than an ordinary edge.
@@ -18,78 +18,102 @@ class Rules(NamedTuple):
     """For a window of k free variables."""
 
     changeable: Bools  # (k, k)
-    detours: Bools  # (k, k): directed paths that leave the window and come back
+    detours: (
+        Ints  # (k,): a bit for each variable that a directed path reaches by leaving the window and coming back
+    )
     cycle_cost: float
     apart: Bools  # (k, k): never measured together
     is_confounder: Bools  # (k,)
     outside_children: Ints  # (k,)
+    reach: Ints  # (k,): room to work in
 
 
-def rules_for(model: Model, graph: Bools, free: Ints) -> Rules:
-    outside_edges = graph.copy()
-    outside_edges[:, free] = False
-    reached = frontier = outside_edges[free]
-    steps = outside_edges.astype(np.float32)
-    while frontier.any():
-        frontier = (frontier @ steps > 0) & ~reached
-        reached = reached | frontier
+def whole_rules(model: Model) -> Rules:
+    nothing = np.zeros(model.size, np.int64)
     return Rules(
-        changeable=model.changeable[free[:, None], free],
-        detours=reached.astype(np.float32) @ graph[:, free] > 0,
+        changeable=model.changeable,
+        detours=nothing,
         cycle_cost=CYCLE_COST if model.problem.cycles else np.inf,
-        apart=model.apart[free[:, None], free],
-        is_confounder=free >= model.problem.size,
-        outside_children=outside_edges[free].sum(axis=1),
+        apart=model.apart,
+        is_confounder=np.arange(model.size) >= model.problem.size,
+        outside_children=nothing,
+        reach=nothing,
     )
+
+
+@allocating
+def among(by_pair: Bools, causes: Ints, effects: Ints) -> Bools:
+    part = zeros((len(causes), len(effects)), np.bool_)
+    for a in range(len(causes)):
+        for b in range(len(effects)):
+            part[a, b] = by_pair[causes[a], effects[b]]
+    return part
+
+
+@allocating
+def restricted(whole: Rules, graph: Bools, free: Ints) -> Rules:
+    """The rules for the window on `free`, while the rest of `graph` stays as it is."""
+    size, count = len(graph), len(free)
+    detours, is_confounder = zeros((count,), np.int64), zeros((count,), np.bool_)
+    children, queue = zeros((count,), np.int64), zeros((size,), np.int64)
+    for a in range(count):
+        is_confounder[a], seen = whole.is_confounder[free[a]], zeros((size,), np.bool_)
+        for variable in free:
+            seen[variable] = True
+        queue[0], done, found = free[a], 0, 1
+        while done < found:
+            for child in range(size):
+                if graph[queue[done], child] and not seen[child]:
+                    queue[found], seen[child], found = child, True, found + 1
+                    children[a] += done == 0
+            for b in range(count):
+                detours[a] |= np.int64(done > 0 and graph[queue[done], free[b]]) << b
+            done += 1
+    changeable, apart = among(whole.changeable, free, free), among(whole.apart, free, free)
+    return Rules(changeable, detours, whole.cycle_cost, apart, is_confounder, children, zeros((count,), np.int64))
 
 
 @kernel
 def cost_of(proposal: Bools, graph: Bools, rules: Rules) -> float:
     """What the proposal's form takes off its log prior: infinite if it may not follow `graph`."""
-    free = len(rules.detours)
+    free, reach = len(rules.reach), rules.reach
     for cause in range(free):
-        children = rules.outside_children[cause]
+        children, forbidden, reach[cause] = rules.outside_children[cause], False, rules.detours[cause]
         for effect in range(free):
             children += proposal[cause, effect]
-            if proposal[cause, effect] != graph[cause, effect] and not rules.changeable[cause, effect]:
-                return np.inf
-        if children == 1 and rules.is_confounder[cause]:  # it would only be part of that child's noise
+            reach[cause] |= np.int64(proposal[cause, effect]) << effect
+            forbidden |= (proposal[cause, effect] != graph[cause, effect]) > rules.changeable[cause, effect]
+        # A hidden cause of one variable would only be part of its noise.
+        if forbidden or (children == 1 and rules.is_confounder[cause]):
             return np.inf
-    return 0.0 if _is_acyclic(proposal, rules.detours) else rules.cycle_cost
+    left = (1 << free) - 1
+    while left:  # take away those that reach none of the others
+        before = left
+        for cause in range(free):
+            left &= ~((reach[cause] & left == 0) << cause)
+        if left == before:
+            return rules.cycle_cost
+    return 0.0
 
 
 @kernel
-def _is_acyclic(graph: Bools, detours: Bools) -> bool:
-    """Whether the free variables can be taken away one root at a time."""
-    free = len(detours)
-    left = (1 << free) - 1
-    while left:
-        before = left
-        for effect in range(free):
-            if left >> effect & 1:
-                parents = 0
-                for cause in range(free):
-                    parents |= int(graph[cause, effect] | detours[cause, effect]) << cause
-                if not parents & left:
-                    left ^= 1 << effect
-        if left == before:
-            return False
-    return True
+def is_stable(graph: Bools, parameters: Floats, powers: Floats) -> bool:
+    """Whether a disturbance dies away around the free variables' loops: a high power of their weights is small.
 
-
-@compiled
-def is_stable(graph: Bools, weights: Floats) -> bool:
-    """Whether a disturbance dies away around the free variables' loops: a high power of their weights is small."""
+    powers: room for two matrices.
+    """
     free = graph.shape[1]
-    power, square = np.zeros((free, padded(free))), np.zeros((free, padded(free)))
     for cause in range(free):
         for effect in range(free):
-            power[cause, effect] = weights[cause, effect] * graph[cause, effect]
-    for _ in range(SQUARINGS):
-        multiply(power, power, square)
-        power, square = square, power
+            powers[0, cause, effect] = parameters[-1, cause, effect] * graph[cause, effect]
+    for step in range(SQUARINGS):
+        power, square = powers[step % 2], powers[1 - step % 2]
+        for cause in range(free):
+            set_row(square, cause, power[cause, 0], power, 0, free)
+            for via in range(1, free):
+                add_row(square, cause, power[cause, via], power, via, free)
     total = 0.0
     for cause in range(free):
         for effect in range(free):
-            total += abs(power[cause, effect])
+            total += abs(powers[SQUARINGS % 2, cause, effect])
     return total < 1.0

@@ -1,84 +1,104 @@
 """The evidence for a graph from the non-Gaussian shape of its noise terms."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.inference.compiled import compiled, inlined
-from causalweave.inference.linalg import padded, sandwich
+from causalweave.inference.compact import compiled, entry, kernel
+from causalweave.inference.lanes import row_products
+from causalweave.inference.linalg import add_rows, padded
 from causalweave.inference.pooling import pool
 from causalweave.inference.shape import EVEN, ODD, shape_correlation, shape_statistics
-from causalweave.marginal.likelihood import Fit
-from causalweave.marginal.window import Window
+from causalweave.inference.vectors import LANES, lanes, zeros
+from causalweave.marginal.window import Shapes
 
 INVISIBLE = 1e-3
 
 
+class ShapeFit(NamedTuple):
+    """Arrays that `fit_shapes` overwrites."""
+
+    blocks: Floats  # (odd and even, ...), each as `pool` leaves them
+    ties: Floats  # likewise, and then the pulls, which are zero
+    pooled: Floats
+    half: Floats
+    covariance: Floats
+    found: Floats
+    noise: Floats
+
+
 @compiled
-def shape_information(window: Window, fit: Fit) -> Floats:
-    """The bordered information about each noise term's shape: (odd and even, M, k + 1, k + 1 padded).
+def blank_shape_fit(groups: int, span: int, free: int, rows: int) -> ShapeFit:
+    return ShapeFit(
+        zeros((2, groups, free + 1, free + 1, LANES), np.float64),
+        zeros((3, groups, free, LANES), np.float64),
+        zeros((2, free + 1, padded(free + 1)), np.float64),
+        zeros((free, span, LANES), np.float64),
+        zeros((free, free, LANES), np.float64),
+        zeros((5, free + 1, LANES), np.float64),
+        zeros((rows,), np.float32),
+    )
+
+
+@entry
+def fit_shapes(shapes: Shapes, means: Floats, visible: Floats, fit: ShapeFit) -> float:
+    """The log Bayes factor against Gaussian noise, for a `Fit` with these `means` and `visible` shares.
 
     A noise term whose visible share is s^2 shows its odd shape scaled by s^3, and its even shape by s^4.
     """
-    count, free = fit.visible.shape
-    span = len(window.messages)
-    blocks = np.zeros((2, count, free + 1, padded(free + 1)))
-    half, turned = np.zeros((free, padded(span))), np.zeros((span, padded(free)))
-    covariance, reach = np.zeros((free, padded(free))), np.zeros((free, padded(3)))
-    for m in range(count):
-        first, last = window.message_starts[m], window.message_starts[m + 1]
-        sandwich(fit.directions[m], window.message_moments[m], half, turned, covariance)
-        noise = np.empty(last - first, np.float32)
-        for a in range(free):
-            share = fit.visible[m, a]
-            if share < INVISIBLE or first == last or not covariance[a, a] > 0:
-                reach[a, ODD] = reach[a, EVEN] = 0.0
-                continue
-            reach[a, ODD], reach[a, EVEN] = share * math.sqrt(share), share * share
-            reach[a, 2] = 1 / math.sqrt(covariance[a, a])
-            for row in range(len(noise)):
-                noise[row] = 0.0
-            for column in range(span):
-                factor = np.float32(fit.directions[m, a, column] * reach[a, 2])
-                if factor != 0.0:
-                    message = window.messages[column, first:last]
-                    for row in range(len(noise)):
-                        noise[row] += factor * message[row]
-            statistics = shape_statistics(noise)
-            for parity in range(2):
-                block, scale = blocks[parity, m], window.shape_rows[m] * reach[a, parity]
-                block[a, free] = block[free, a] = scale * statistics[parity]
-                block[a, a] = scale * reach[a, parity]
-                for b in range(a):
-                    overlap = shape_correlation(covariance[a, b] * reach[a, 2] * reach[b, 2], parity)
-                    block[a, b] = block[b, a] = scale * reach[b, parity] * overlap
-    return blocks
-
-
-@compiled
-def shape_evidence(blocks: Floats, variance: Floats) -> tuple[float, Floats]:
-    """The log Bayes factor against Gaussian noise, and the matrices that `pool` leaves. Overwrites `blocks`.
-
-    variance: (odd and even, 2): the prior variance of a shape between data sets, and of its shared part.
-    """
-    count, free = blocks.shape[1], blocks.shape[2] - 1
-    ties, pulls, steps = np.zeros((count, free)), np.zeros((count, free)), np.zeros((count + 1, free))
-    pooled = np.zeros((2, free + 1, padded(free + 1)))
-    total = 0.0
-    for parity in range(2):
-        for a in range(free):
-            pooled[parity, a, a] = 1 / variance[parity, 1]
-            for m in range(count):
-                ties[m, a] = 1 / variance[parity, 0]
-        gain, log_determinant = pool(blocks[parity], ties, pulls, pooled[parity], steps)
-        log_prior_volume = free * (count * math.log(variance[parity, 0]) + math.log(variance[parity, 1]))
-        total += gain - (log_determinant + log_prior_volume) / 2
-    return total, pooled
-
-
-@inlined
-def shape_score(window: Window, fit: Fit) -> float:
-    if not window.shape_variance[0, 0]:
+    if not shapes.variance[ODD, 0]:
         return 0.0
-    return shape_evidence(shape_information(window, fit), window.shape_variance)[0]
+    groups, free, span = len(visible), visible.shape[1], means.shape[2]
+    blocks, ties, pooled, half, covariance, found, noise = fit
+    information, correlation, by_term = lanes(blocks), lanes(covariance), lanes(found)
+    for g in range(groups):
+        directions = lanes(means)[g][span:]
+        row_products(directions, lanes(shapes.moments)[g], lanes(half))
+        row_products(lanes(half), directions, correlation)
+        _measure(shapes, g, means[g], visible[g], covariance, noise, found)
+        information[ODD, g, free, free] = information[EVEN, g, free, free] = 0.0
+        for a in range(free):
+            for parity in range(2):
+                scale = lanes(shapes.rows)[g] * by_term[2 + parity, a]
+                information[parity, g, free, a] = scale * by_term[parity, a]
+                information[parity, g, a, a] = scale * by_term[2 + parity, a]
+                lanes(ties)[parity, g, a] = 1 / shapes.variance[parity, 0]
+                for b in range(a):
+                    overlap = shape_correlation(correlation[a, b] * by_term[4, a] * by_term[4, b], parity)
+                    information[parity, g, a, b] = scale * by_term[2 + parity, b] * overlap
+    evidence = 0.0
+    for parity in range(2):
+        between, shared = shapes.variance[parity, 0], shapes.variance[parity, 1]
+        for a in range(free + 1):
+            for b in range(a + 1):
+                pooled[parity, a, b] = (a == b < free) / shared
+        gain, log_determinant = pool(
+            free, information[parity], lanes(ties)[parity], lanes(ties)[2], pooled[parity], by_term
+        )
+        evidence += gain - (log_determinant + free * (groups * LANES * math.log(between) + math.log(shared))) / 2
+    return evidence
+
+
+@kernel
+def _measure(
+    shapes: Shapes, g: int, means: Floats, visible: Floats, covariance: Floats, noise: Floats, found: Floats
+) -> None:
+    """For each noise term in group g: its two statistics, how far each reaches, and one over its spread."""
+    span = means.shape[1]
+    for lane in range(LANES):
+        first, last = shapes.starts[g * LANES + lane], shapes.starts[g * LANES + lane + 1]
+        values = noise[: last - first]
+        for a in range(len(visible)):
+            share = visible[a, lane]
+            for kind in range(len(found)):
+                found[kind, a, lane] = 0.0
+            if share < INVISIBLE or first == last or not covariance[a, a, lane] > 0:
+                continue
+            found[2 + ODD, a, lane], found[2 + EVEN, a, lane] = share * math.sqrt(share), share * share
+            found[4, a, lane] = 1 / math.sqrt(covariance[a, a, lane])
+            for row in range(len(values)):
+                values[row] = 0.0
+            add_rows(values, means[span + a, :, lane], found[4, a, lane], shapes.messages, first)
+            found[ODD, a, lane], found[EVEN, a, lane] = shape_statistics(values)

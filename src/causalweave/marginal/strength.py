@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.inference.compiled import compiled
+from causalweave.inference.compact import compiled
 
 SHARE, SIZE, VARIANCE = range(3)
 # The guess that learning starts from. It counts as this many edges, and a few edges always stay unexplained.
@@ -17,17 +17,18 @@ START, START_EDGES = np.array([0.7, 0.45, 0.04]), 4.0
 
 
 @compiled
-def peak_odds(strength: Floats, mean: float, variance: float, curvature: float) -> float:
-    """How much better the peaks explain one weight than the centred prior, times their share.
+def peak_factor(strength: Floats, mean: float, variance: float, curvature: float) -> float:
+    """How much better the mixture explains one weight than the centred prior alone.
 
     mean, variance: the weight's posterior under the centred prior, whose precision is `curvature`.
     """
     precision, pull = max(1 / variance - curvature, 0.0), abs(mean) / variance
     size, widening = strength[SIZE], 1 + precision * strength[VARIANCE]
-    centred = pull * pull / (precision + curvature) - math.log(1 + precision / curvature)
+    centred = pull * pull / (precision + curvature)
     peak = (pull * pull * strength[VARIANCE] + 2 * pull * size - precision * size * size) / widening
     both_signs = (1 + math.exp(-2 * pull * size / widening)) / 2
-    return strength[SHARE] * both_signs * math.exp((peak - centred) / 2) / math.sqrt(widening)
+    odds = both_signs * math.exp((peak - centred) / 2) * math.sqrt((1 + precision / curvature) / widening)
+    return 1 + strength[SHARE] * (odds - 1)
 
 
 def learn_strength(
@@ -38,10 +39,10 @@ def learn_strength(
     sizes, variances = np.abs(means[measured]), variances[measured]
     guess = START_EDGES * graphs
     for _ in range(3):
-        odds = np.array(
-            [peak_odds(strength, *edge, 1 / prior_variance) for edge in zip(sizes, variances, strict=True)]
+        factors = np.array(
+            [peak_factor(strength, *edge, 1 / prior_variance) for edge in zip(sizes, variances, strict=True)]
         )
-        typical = odds / (odds + 1 - strength[SHARE])
+        typical = 1 - (1 - strength[SHARE]) / factors
         count = typical.sum() + guess
         size = (typical @ sizes + guess * START[SIZE]) / count
         variance = (typical @ (sizes - size) ** 2 + guess * START[VARIANCE]) / count

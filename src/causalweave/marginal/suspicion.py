@@ -8,7 +8,6 @@ import numpy as np
 from causalweave.arrays import Floats
 from causalweave.inference.chains import Clock
 from causalweave.marginal.model import Model
-from causalweave.marginal.shape_evidence import shape_score
 from causalweave.marginal.snapshot import Snapshot, take_snapshot
 from causalweave.marginal.start import FIRST_LOADING
 
@@ -24,7 +23,7 @@ def confounding_chances(model: Model, snapshot: Snapshot, probabilities: Floats,
         return chances
     wider = Model.of(replace(model.problem, confounders=1)).with_priors(model.priors)
     graph, parameters = np.pad(snapshot.graph, (0, 1)), wider.start
-    parameters[:, np.append(np.arange(size), -1), :size] = snapshot.fit.parameters
+    parameters[:, np.append(np.arange(size), -1), :size] = snapshot.parameters
     present = _score(wider, take_snapshot(wider.whole, graph, parameters))
     for cause, effect in np.argwhere(snapshot.graph & (probabilities > 0.5) & ~model.required):
         if clock.expired:
@@ -46,4 +45,4 @@ def confounding_chances(model: Model, snapshot: Snapshot, probabilities: Floats,
 
 
 def _score(model: Model, snapshot: Snapshot) -> float:
-    return snapshot.evidence + shape_score(model.whole, snapshot.fit)
+    return snapshot.evidence + snapshot.shape_fit(model.shapes)[0]

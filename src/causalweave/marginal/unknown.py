@@ -42,10 +42,10 @@ def _information(model: Model, snapshot: Snapshot, pairs: Bools, clock: Clock) -
         if first and clock.expired:  # what was not probed stays unknown
             break
         causes, effects = absent[first : first + PROBES_AT_ONCE].T
-        probed, start, variance = graph.copy(), snapshot.fit.parameters.copy(), model.whole.variance.copy()
+        probed, start, variance = graph.copy(), snapshot.parameters.copy(), model.whole.variance.copy()
         probed[causes, effects], start[:, causes, effects], variance[:, causes, effects] = True, 0.0, PINNED
         probe = take_snapshot(model.whole._replace(variance=variance), probed, start)
-        weights = probe.fit.parameters[-1, causes, effects]
+        weights = probe.parameters[-1, causes, effects]
         information[causes, effects] = 1 / probe.variances[-1, causes, effects] - (TAILS + 1) / (
             TAILS * PINNED + weights**2
         )

@@ -29,8 +29,8 @@ class Weighted:
 
     @classmethod
     def of(cls, model: Model, snapshot: Snapshot) -> "Weighted":
-        size, posterior, parameters = model.size, snapshot.posterior, snapshot.fit.parameters
-        causes, effects = snapshot.laplace.slots[size:].T
+        size, posterior, parameters = model.size, snapshot.posterior, snapshot.parameters
+        causes, effects = snapshot.slots[size:].T.astype(int)
         values, vectors = np.linalg.eigh(posterior.covariance[size:, size:])
         root = WIDENING * vectors * np.sqrt(values.clip(0)) @ vectors.T
         shared = parameters[-1, causes, effects] + posterior.shared[size:]  # the fit's last step was not taken
@@ -43,6 +43,10 @@ class Weighted:
         return cls(causes, effects, shared + deviations, loadings, own)
 
 
+def weigh(model: Model, snapshots: Sequence[Snapshot]) -> list[Weighted]:
+    return [Weighted.of(model, snapshot) for snapshot in snapshots]
+
+
 def summarise(model: Model, graphs: Sequence[Weighted], last: Snapshot, probabilities: Floats) -> Edges:
     """Each weight over the graphs that have its edge, as arrays (sets, d, d)."""
     sums = np.zeros((3, len(graphs[0].means), model.size, model.size))
@@ -51,7 +55,7 @@ def summarise(model: Model, graphs: Sequence[Weighted], last: Snapshot, probabil
     # An edge can be in play between snapshots and yet in none of them.
     in_play = (probabilities > 0) & (probabilities + probabilities.T > 0.5)
     for cause, effect in np.argwhere(in_play & (sums[0, 0] == 0)):
-        edges, start = last.graph.copy(), last.fit.parameters.copy()
+        edges, start = last.graph.copy(), last.parameters.copy()
         edges[cause, effect], edges[effect, cause], start[:, cause, effect] = True, False, 0.0
         graph = Weighted.of(model, take_snapshot(model.whole, edges, start))
         _add(sums, graph, (graph.causes == cause) & (graph.effects == effect))

@@ -1,0 +1,54 @@
+"""Walking one window after another, each cut from the whole model and written back to it."""
+
+import numpy as np
+
+from causalweave.arrays import Bools, Floats, Ints
+from causalweave.inference.compact import compiled
+from causalweave.inference.vectors import zeros
+from causalweave.marginal.cutting import cut, span_of
+from causalweave.marginal.equations import count_edges
+from causalweave.marginal.memory import KEY_BITS
+from causalweave.marginal.moves import draw
+from causalweave.marginal.proposals import Place, Plan
+from causalweave.marginal.rules import Rules, among, restricted
+from causalweave.marginal.walk import walk
+from causalweave.marginal.window import Shapes, Window
+
+
+@compiled
+def tour(
+    whole: Window,
+    shapes: Shapes,
+    rules: Rules,
+    plan: Plan,
+    windows: Ints,
+    graph: Bools,
+    parameters: Floats,
+    rng: np.random.Generator,
+) -> None:
+    """Change `graph` and `parameters` in place. `windows` has a row of free variables for each visit."""
+    size, count = len(graph), windows.shape[1]
+    for visit in range(len(windows)):
+        span = span_of(graph, windows[visit])
+        free = span[:count]
+        window, window_shapes = cut(whole, shapes, graph, parameters, span, count)
+        inside, window_rules = among(graph, span[:-1], free), restricted(rules, graph, free)
+        edges = count_edges(graph)
+        for cause in free:
+            for effect in free:
+                graph[cause, effect] = False
+        surroundings = zeros((size,), np.int64)
+        for cause in range(size):
+            for effect in range(size):
+                if graph[cause, effect]:
+                    surroundings[cause] += plan.codes[cause, effect]
+                    surroundings[effect] += plan.codes[cause, effect]
+                    plan.held[cause, effect] += 1.0
+        place = Place(span, surroundings, edges, plan.salt if count == size else draw(rng, KEY_BITS))
+        last = walk(window, window_shapes, window_rules, plan, place, inside, parameters, rng)
+        for b in range(count):
+            for a in range(count):
+                graph[free[a], free[b]] = last.graph[a, b]
+            for m in range(len(parameters)):
+                for a in range(len(span)):
+                    parameters[m, span[a], free[b]] = last.parameters[m, a, b]
