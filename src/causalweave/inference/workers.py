@@ -1,8 +1,8 @@
 """Where jobs run: on this machine's threads, or on the joblib backend that the caller has chosen."""
 
 import pickle
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any
@@ -27,9 +27,22 @@ def one_blas_thread() -> AbstractContextManager[Any]:
     return _thread_pools().limit(limits=1)
 
 
+def finished(job: Any) -> Any:
+    """What a job returns, after any steps that it has."""
+    while isinstance(job, Generator):
+        try:
+            next(job)
+        except StopIteration as end:
+            return end.value
+    return job
+
+
 @contextmanager
 def workers(n_jobs: int, clock: Clock, on_done: Callable[[int], None] = lambda count: None) -> Iterator[Mapper]:
-    """A parallel map. Jobs must be picklable, return their new state, and return once `clock` expires."""
+    """A parallel map. Jobs must be picklable, return their new state, and return once `clock` expires.
+
+    A job may be a generator. Threads then take turns at its steps, so that none idles long at the end of a round.
+    """
     local = n_jobs == 1 or isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend)
     with _threads(n_jobs) if local else _chosen_backend(n_jobs) as lazily:
 
@@ -51,8 +64,28 @@ def workers(n_jobs: int, clock: Clock, on_done: Callable[[int], None] = lambda c
 def _threads(n_jobs: int) -> Iterator[LazyMapper]:
     """Not joblib's own, which look for results every 10 ms: longer than a small round."""
     count = joblib.effective_n_jobs(n_jobs)
+
+    def turn(job: Any) -> Any:
+        """Take one step of a job that has steps, and queue its next."""
+        if not isinstance(job, Generator):
+            return job
+        try:
+            next(job)
+        except StopIteration as end:
+            return end.value
+        return executor.submit(turn, job)
+
+    def lazily(function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
+        if min(count, len(items)) <= 1:
+            yield from (finished(function(item)) for item in items)
+            return
+        for answer in executor.map(lambda item: turn(function(item)), items):
+            while isinstance(answer, Future):
+                answer = answer.result()
+            yield answer
+
     with ThreadPoolExecutor(count) as executor:
-        yield lambda function, items: (executor.map if min(count, len(items)) > 1 else map)(function, items)
+        yield lazily
 
 
 @contextmanager
@@ -68,4 +101,4 @@ def _run_sealed(job: bytes) -> bytes:
     """Each try unpacks its own writable copy, so a job that is run again after a lost worker starts the same."""
     function, item = pickle.loads(job)
     with one_blas_thread():
-        return pickle.dumps(function(item))
+        return pickle.dumps(finished(function(item)))

@@ -8,9 +8,10 @@ from causalweave.estimate import Edges, Estimate, Separate
 from causalweave.inference.chains import Clock, Tally
 from causalweave.inference.workers import Mapper, workers
 from causalweave.limits import check_marginal_variables
-from causalweave.marginal.learning import START_SPREAD, learn, lessons_of, with_separate_weights
+from causalweave.marginal.learning import START_SPREAD, learn, lessons_of, try_separate_weights
 from causalweave.marginal.model import Model
 from causalweave.marginal.population import Population
+from causalweave.marginal.snapshot import take_snapshot
 from causalweave.marginal.suspicion import confounding_chances
 from causalweave.marginal.unknown import unknown_pairs
 from causalweave.marginal.weights import Weighted, draw, presence, summarise, weigh
@@ -28,15 +29,13 @@ SEPARATE_EARNED = 5.0
 
 def estimate(problem: Problem, run: Run) -> Estimate:
     check_marginal_variables(problem.size)
-    model, several = Model.of(problem), len(problem.samples) > 1
-    if problem.weights == "separate":
-        model = model.with_priors(replace(model.priors, spread_variance=START_SPREAD))
-    population = Population(model, run.seed)
+    model = Model.of(problem)
+    population = Population(model.with_spread(START_SPREAD) if problem.weights == "separate" else model, run.seed)
     clock, tally, evidence = Clock(run.time_limit), Tally(), None
     rounds: list[list[Weighted]] = []
     with workers(run.n_jobs, clock) as parallel:
         _search(population, COOLING[:-1], parallel, clock, run)
-        if problem.weights == "auto" and several:
+        if problem.weights == "auto" and len(problem.samples) > 1 and not clock.expired:
             evidence = _choose_weights(population, parallel, clock, run)
         _search(population, COOLING[-1:], parallel, clock, run)
         population.model = population.model.with_most_rows(np.inf)  # also if time cut the search short
@@ -45,23 +44,22 @@ def estimate(problem: Problem, run: Run) -> Estimate:
             held, by_chain = population.advance(parallel, [1.0] * PASSES, weigh, clock)
             tally.add(held)
             rounds.append([graph for graphs in by_chain for graph in graphs])
-    graphs = [graph for kept in rounds[tally.count // 4 :] for graph in kept]
-    return replace(_average(population, graphs, tally, clock, run), evidence_for_separate=evidence)
+        graphs = [graph for kept in rounds[tally.count // 4 :] for graph in kept]
+        return replace(_average(population, graphs, tally, parallel, clock, run), evidence_for_separate=evidence)
 
 
 def _choose_weights(population: Population, parallel: Mapper, clock: Clock, run: Run) -> float:
     """Go over to separate weights if they win now, and again after a second search. Returns their lead."""
-    shared, needed = population.model, SEPARATE_EARNED + population.model.size / 5
-    separate, evidence = with_separate_weights(shared, population.refitted())
+    needed = SEPARATE_EARNED + population.model.size / 5
+    spread, evidence = np.median(population.each(parallel, try_separate_weights), axis=0)
     if evidence > needed and not clock.expired:
-        population.restart(separate)
+        population.restart(population.model.with_spread(spread))
         _search(population, COOLING[:-1], parallel, clock, run)
-        separate = population.model
-        population.model = shared = separate.with_priors(replace(separate.priors, spread_variance=0.0))
-        evidence = with_separate_weights(shared, population.refitted())[1]
+        spread, population.model = population.model.priors.spread_variance, population.model.with_spread(0.0)
+        _, evidence = np.median(population.each(parallel, try_separate_weights), axis=0)
     if evidence > needed:
-        population.model = shared.with_priors(separate.priors)
-    return evidence
+        population.model = population.model.with_spread(spread)
+    return float(evidence)
 
 
 def _search(population: Population, rounds: list[list[float]], parallel: Mapper, clock: Clock, run: Run) -> None:
@@ -77,11 +75,14 @@ def _search(population: Population, rounds: list[list[float]], parallel: Mapper,
         population.model = population.model.with_priors(priors)
 
 
-def _average(population: Population, graphs: list[Weighted], tally: Tally, clock: Clock, run: Run) -> Estimate:
-    model, last = population.model, population.refitted()
+def _average(
+    population: Population, graphs: list[Weighted], tally: Tally, parallel: Mapper, clock: Clock, run: Run
+) -> Estimate:
+    model, chain = population.model, population.chains[0]
+    last = take_snapshot(model.whole, chain.graph, chain.parameters)
     measured, probabilities = model.problem.size, tally.probabilities
     probabilities[model.required] = 1.0
-    by_set = summarise(model, graphs, last[0], probabilities)
+    by_set = summarise(model, graphs, last, probabilities)
     overall = Edges(probabilities, by_set.weights.mean(axis=0), by_set.low.mean(axis=0), by_set.high.mean(axis=0))
     causes, effects = np.nonzero(by_set.high[0, :measured] > by_set.low[0, :measured])
     own = by_set[:, causes, effects]
@@ -90,11 +91,11 @@ def _average(population: Population, graphs: list[Weighted], tally: Tally, clock
     used = measured + np.flatnonzero((probabilities[measured:] > 0.5).sum(axis=1) > 1)
     return Estimate(
         edges=overall[:measured, :measured],
-        unknown=unknown_pairs(model, last, clock)[:measured, :measured],
+        unknown=unknown_pairs(model, population.chains, parallel, clock)[:measured, :measured],
         converged=tally.converged,
         timed_out=not tally.finished,
         separate=Separate(causes, effects, own) if model.whole.separate else None,
         hidden=overall[used, :measured] if model.problem.confounders else None,
-        confounded=confounding_chances(model, last[0], probabilities, clock)[:measured, :measured],
+        confounded=confounding_chances(model, last, probabilities, parallel, clock)[:measured, :measured],
         draws=draw(graphs, measured, np.random.default_rng(run.seed)),
     )

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from causalweave.arrays import Floats
+from causalweave.arrays import Bools, Floats
 from causalweave.inference.pooling import Pooled
 from causalweave.marginal.model import Model
 from causalweave.marginal.priors import PINNED, Priors
@@ -70,17 +69,16 @@ def learn(priors: Priors, by_chain: Sequence[Lessons], *, final: bool) -> Priors
     )
 
 
-def with_separate_weights(model: Model, snapshots: Sequence[Snapshot]) -> tuple[Model, float]:
-    """The model with weights of each data set's own, and its log Bayes factor over shared ones on these graphs."""
-    separate, refits = model.with_priors(replace(model.priors, spread_variance=START_SPREAD)), snapshots
+def try_separate_weights(model: Model, graph: Bools, start: Floats) -> tuple[float, float]:
+    """The spread of weights between data sets, and its log Bayes factor over shared weights, on this graph."""
+    shared = snapshot = take_snapshot(model.whole, graph, start)
+    spread = START_SPREAD
     for learning in (True, True, False):
-        refits = [take_snapshot(separate.whole, old.graph, old.parameters) for old in refits]
+        separate = model.with_spread(spread)
+        snapshot = take_snapshot(separate.whole, graph, snapshot.parameters)
         if learning:
-            spread = float(_variance([_spread_sums(separate, refit) for refit in refits], START_SPREAD))
-            separate = model.with_priors(replace(model.priors, spread_variance=spread))
-    return separate, float(
-        np.median([new.evidence - old.evidence for new, old in zip(refits, snapshots, strict=True)])
-    )
+            spread = float(_variance([_spread_sums(separate, snapshot)], START_SPREAD))
+    return spread, snapshot.evidence - shared.evidence
 
 
 def _weights(model: Model, snapshot: Snapshot, which: int | slice) -> tuple[Floats, Floats]:

@@ -26,6 +26,10 @@ class Model:
     def with_priors(self, priors: Priors) -> "Model":
         return replace(self, priors=priors, salt=self.salt + 1)
 
+    def with_spread(self, variance: float) -> "Model":
+        """With weights that differ this much between data sets."""
+        return self.with_priors(replace(self.priors, spread_variance=variance))
+
     def with_most_rows(self, most: float) -> "Model":
         """As if no data set had more rows than this."""
         rows = np.minimum([sample.rows - 1.0 for sample in self.problem.samples], most)

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from causalweave.arrays import Floats, Ints
+from causalweave.arrays import Bools, Floats, Ints
 from causalweave.inference.compact import compiled
-from causalweave.marginal.data import Data
 from causalweave.marginal.guide import Guide
 from causalweave.marginal.model import Model
 from causalweave.marginal.snapshot import Snapshot
@@ -19,11 +18,10 @@ STRANGERS = 0.04  # the pull of all unrelated variables together, so that every 
 CLEAR_SCORE = 15.0  # a chi-square that makes a missing edge as attractive as a present one
 
 
-def choose_windows(model: Model, guide: Guide, snapshot: Snapshot, rng: np.random.Generator) -> Ints:
+def choose_windows(model: Model, guide: Guide, graph: Bools, missing: Floats, rng: np.random.Generator) -> Ints:
     """Windows for one pass. Each grows along likely edges, and disputed variables get the most."""
-    size = len(snapshot.graph)
-    missing = (_edge_scores(model.data, snapshot) / CLEAR_SCORE).clip(0, 1) ** 2 * model.changeable
-    affinity = guide.links + guide.dispute + snapshot.graph / 2 + missing + STRANGERS / size
+    size = len(graph)
+    affinity = guide.links + guide.dispute + graph / 2 + missing + STRANGERS / size
     affinity[model.problem.size :] += CONFOUNDER_PULL
     affinity = affinity + affinity.T
     need = SETTLED_NEED + (guide.dispute + guide.dispute.T + missing + missing.T).max(axis=0)
@@ -51,12 +49,14 @@ def grow(affinity: Floats, need: Floats, windows: Ints, rng: np.random.Generator
                 pull[variable] += affinity[window[place], variable]
 
 
-def _edge_scores(data: Data, snapshot: Snapshot) -> Floats:
-    """A rough score test for adding each edge."""
+def missing_edges(model: Model, snapshot: Snapshot) -> Floats:
+    """How clearly each edge is missing, from 0 to 1, by a rough score test."""
+    data = model.data
     equations, precision = data.equations(snapshot.graph, snapshot.parameters)
     expected = snapshot.expected
     by_set = expected @ equations * precision[:, None] - np.linalg.inv(equations).mT
-    slopes = np.tensordot(data.rows, by_set * data.obeys[:, None], 1)
+    slopes = (by_set * (data.rows[:, None] * data.obeys)[:, None]).sum(axis=0)
     # Only part of a hidden cause's variance is seen through the measured variables.
     seen = np.diagonal(expected, axis1=1, axis2=2) * np.where(data.hidden, 0.4, 1.0)
-    return slopes**2 / (1 + seen.T @ (data.rows[:, None] * precision * data.obeys * snapshot.visible))
+    scores = slopes**2 / (1 + seen.T @ (data.rows[:, None] * precision * data.obeys * snapshot.visible))
+    return np.minimum(scores / CLEAR_SCORE, 1) ** 2 * model.changeable

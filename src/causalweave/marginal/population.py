@@ -1,19 +1,19 @@
 """The chains, and what they share."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from causalweave.arrays import Floats
+from causalweave.arrays import Bools, Floats
 from causalweave.inference.chains import Clock, chain_generators
 from causalweave.inference.compiled import is_loaded
-from causalweave.inference.workers import Mapper
+from causalweave.inference.workers import Mapper, finished
 from causalweave.marginal.chain import WHOLE, Chain, Reader, Reading, advance
 from causalweave.marginal.guide import Guide
 from causalweave.marginal.learning import lessons_of
 from causalweave.marginal.model import Model
 from causalweave.marginal.neighbourhoods import grow
-from causalweave.marginal.snapshot import Snapshot, take_snapshot
 from causalweave.marginal.tour import tour
 
 
@@ -23,7 +23,8 @@ class Population:
         self.chains = [self._new_chain(rng) for rng in chain_generators(seed)]
         if not is_loaded(tour) or (model.size > WHOLE and not is_loaded(grow)):
             # A throwaway visit compiles on this thread, where Ctrl-C works and no time limit runs yet.
-            advance(model, self.guide, [1.0], lessons_of, Clock(0.0), self._new_chain(np.random.default_rng(0)))
+            chain = self._new_chain(np.random.default_rng(0))
+            finished(advance(model, self.guide, [1.0], lessons_of, Clock(0.0), chain))
 
     def restart(self, model: Model) -> None:
         """Forget graphs that were bent to fit another model."""
@@ -39,9 +40,13 @@ class Population:
         self.guide = self.guide.after(findings)
         return [found.held for found in findings], readings
 
-    def refitted(self) -> list[Snapshot]:
-        """Each chain's graph, fitted under the present priors."""
-        return [take_snapshot(self.model.whole, chain.graph, chain.parameters) for chain in self.chains]
+    def each(self, parallel: Mapper, job: Callable[[Model, Bools, Floats], Reading]) -> list[Reading]:
+        """Do `job` on each chain's graph and parameters."""
+        return parallel(partial(_on_chain, job, self.model), self.chains)
 
     def _new_chain(self, rng: np.random.Generator) -> Chain:
         return Chain(self.model.required.copy(), self.model.start, rng)
+
+
+def _on_chain(job: Callable[[Model, Bools, Floats], Reading], model: Model, chain: Chain) -> Reading:
+    return job(model, chain.graph, chain.parameters)
