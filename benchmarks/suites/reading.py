@@ -20,9 +20,9 @@ from causalweave.reading import read
 def kilobytes(field):
     return next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith(field))
 
-before, start = kilobytes("VmRSS"), time.process_time()
+before, start = kilobytes("VmRSS"), time.perf_counter()
 {call}
-print(time.process_time() - start, 1024 * (kilobytes("VmHWM") - before))
+print(time.perf_counter() - start, 1024 * (kilobytes("VmHWM") - before))
 """
 
 
@@ -46,13 +46,13 @@ def run(bench: Bench) -> str:
 def _row(bench: Bench, title: str, path: Path, content: str, layout: str) -> dict[str, object]:
     size = path.write_text(content)
     calls = f"read({str(path)!r})", f"pandas.read_csv({str(path)!r}, {layout})"
-    trials = [[_cost(call) for call in calls] for _ in bench.seeds(3, title)]
+    trials = [[_cost(call) for call in calls] for _ in bench.seeds(7, title)]
     (seconds, memory), (pandas_seconds, pandas_memory) = np.median(trials, axis=0)
     return {
         "file": title,
         "runs": len(trials),
         "MB": size / 1e6,
-        "CPU seconds": seconds,
+        "seconds": seconds,
         "time / pandas'": seconds / pandas_seconds,
         "memory / size": memory / size,
         "pandas' memory / size": pandas_memory / size,

@@ -20,6 +20,7 @@ from causalweave.reading.spelling import MISSING
 # A table holds too few words to tell code pages apart: given all, the library takes "µg" for Chinese.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 BLOCK = 1 << 18
+NARROW = 200
 SAVE_AS = "Save it as CSV in UTF-8, or as xlsx."
 
 
@@ -60,6 +61,8 @@ def _parse(path: Path, text: TextIO, layout: Layout, origin: Origin) -> pd.DataF
     missing = list(MISSING)
     # Given a path, pandas reads on several cores, but it shifts cells after a line that ends in a bare return.
     bare_returns = "\r" in (text.newlines if isinstance(text.newlines, tuple) else [text.newlines])
+    # Given a mapping, even an empty one, it joins its pieces column by column: less memory, but slow if very wide.
+    kinds = dict.fromkeys(labels, str) if labels or len(places) <= NARROW else None
     text.seek(0)
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -72,7 +75,7 @@ def _parse(path: Path, text: TextIO, layout: Layout, origin: Origin) -> pd.DataF
                 skiprows=layout.header_rows,
                 names=places,
                 decimal="," if layout.marks == {","} else ".",
-                dtype=dict.fromkeys(labels, str) or None,
+                dtype=kinds,
                 keep_default_na=False,
                 na_values={place: [""] if place in labels else missing for place in places} if labels else missing,
             )
