@@ -17,11 +17,12 @@ def without_empty_margins(frame: pd.DataFrame) -> pd.DataFrame:
     keep = [bool(name.strip()) or frame.iloc[:, at].notna().any() for at, name in enumerate(frame.columns.tolist())]
     if not all(keep):
         frame = frame.loc[:, keep]
-    if frame.shape[1] and frame.iloc[:, 0].hasnans:
-        filled = frame.notna().any(axis="columns")
-        if not filled.all():
-            frame = frame[filled].reset_index(drop=True)
-    return frame
+    empty = np.full(len(frame), frame.shape[1] > 0)
+    for _, cells in frame.items():  # a few columns usually settle it, and a mask of them all would be large
+        empty &= cells.isna().to_numpy()
+        if not empty.any():
+            break
+    return frame[~empty].reset_index(drop=True) if empty.any() else frame
 
 
 def check_no_totals(frame: pd.DataFrame, origin: Origin) -> None:
