@@ -1,4 +1,4 @@
-"""Run benchmark suites, and write their tables into docs/benchmarks/."""
+"""Run benchmark suites, and write their tables into docs/benchmarks.md."""
 
 import argparse
 import pkgutil

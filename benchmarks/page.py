@@ -1,11 +1,11 @@
-"""Markdown tables, and their places in docs/benchmarks/."""
+"""Markdown tables, and their places in docs/benchmarks.md."""
 
 import platform
 from pathlib import Path
 
 import joblib
 
-PAGES = Path(__file__).parent.parent / "docs" / "benchmarks"
+PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 
 
 def table(rows: list[dict[str, object]]) -> str:
@@ -15,10 +15,9 @@ def table(rows: list[dict[str, object]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def write(suite: str, section: str, pages: Path = PAGES) -> None:
+def write(suite: str, section: str, page: Path = PAGE) -> None:
     """Replace what stands between the suite's two markers."""
     start, end = f"<!-- {suite} -->", f"<!-- /{suite} -->"
-    (page,) = (page for page in pages.glob("*.md") if start in page.read_text(encoding="utf-8"))
     before, rest = page.read_text(encoding="utf-8").split(start)
     _, after = rest.split(end)
     source = (

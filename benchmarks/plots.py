@@ -1,4 +1,4 @@
-"""Small pictures for the pages in docs/benchmarks/.
+"""Small pictures for docs/benchmarks.md.
 
 with plots.figure(bench, "name", panels=2) as (left, right):
     plots.lines(left, frame, x="rows", y="F1", by="method")
@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmarks.bench import Bench
-from benchmarks.page import PAGES
+from benchmarks.page import PAGE
 
 PANEL_INCHES = 3.4, 2.8
 MARKERS = "os^Dv<>"  # so that colour is not all that tells the lines apart
@@ -21,16 +21,16 @@ MARKERS = "os^Dv<>"  # so that colour is not all that tells the lines apart
 
 @contextmanager
 def figure(bench: Bench, name: str, panels: int = 1) -> Iterator[list[Axes]]:
-    """A row of panels, saved beside the pages as NAME.png unless the run is a trial."""
+    """A row of panels, saved as docs/images/NAME.png unless the run is a trial."""
     width, height = PANEL_INCHES
     picture = Figure(figsize=(width * panels, height), layout="constrained")
     yield list(picture.subplots(1, panels, squeeze=False)[0])
     if not bench.is_trial:
-        picture.savefig(PAGES / f"{name}.png", dpi=90)
+        picture.savefig(PAGE.parent / "images" / f"{name}.png", dpi=90)
 
 
 def image(name: str, description: str) -> str:
-    return f"![{description}]({name}.png)"
+    return f"![{description}](images/{name}.png)"
 
 
 def lines(axes: Axes, runs: pd.DataFrame, *, x: str, y: str, by: str, doubling: bool = False) -> None:

@@ -83,7 +83,7 @@ def anchors(page):
 def test_examples_run(page, tmp_path, monkeypatch):
     if page == SACHS_PAGE:
         if not SACHS_DATA.exists():
-            pytest.skip("needs the Sachs data; see CAUSALWEAVE_DATA in docs/benchmarks/real.md")
+            pytest.skip("needs the Sachs data; see CAUSALWEAVE_DATA in docs/benchmarks.md#real-data")
         shutil.copytree(SACHS_DATA, tmp_path / "sachs")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

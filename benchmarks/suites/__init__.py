@@ -1,1 +1,1 @@
-"""One file a suite, with `run(bench) -> str`: the Markdown for its markers in docs/benchmarks/."""
+"""One file a suite, with `run(bench) -> str`: the Markdown for its markers in docs/benchmarks.md."""

@@ -28,6 +28,7 @@ def compiled(function: Function) -> Function:
 
 
 def cached(function: Function, options: dict[str, Any]) -> Function:
+    """`compiled`, with these options for numba."""
     # numba notices edits to a function's own file only, so its cache is also named for the files that it calls.
     function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):x}"
     return cast(Function, numba.njit(cache=True, **options)(function))

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from causalweave.arrays import Bools, Floats
+from causalweave.arrays import Bools, Floats, Ints
 from causalweave.inference.chains import Clock
 from causalweave.inference.graph_prior import log_prior_by_edges
 from causalweave.marginal.confounders import align
@@ -40,7 +40,10 @@ class Chain:
 def advance(
     model: Model, guide: Guide, temperatures: list[float], read: Reader[Reading], clock: Clock, chain: Chain
 ) -> Generator[None, None, tuple[Chain, Findings, Reading]]:
-    """Make one pass over the graph at each temperature, and `read` the graphs that the passes end on."""
+    """Make one pass over the graph at each temperature, and `read` the graphs that the passes end on.
+
+    A job with steps, as `workers` runs them.
+    """
     size, rules, visits = model.size, whole_rules(model), 0
     at_once = 1 + BETWEEN_CHECKS // len(model.data.rows)
     memory, record, held = guide.memory.copy(), np.zeros(guide.record.shape), np.zeros((size, size))
@@ -59,11 +62,9 @@ def advance(
             record=record,
             held=held,
         )
-        windows = (
-            np.arange(size)[None]
-            if chain.missing is None
-            else choose_windows(model, guide, chain.graph, chain.missing, chain.rng)
-        )
+        windows: Ints = np.arange(size)[None]
+        if chain.missing is not None:
+            windows = choose_windows(model, guide, chain.graph, chain.missing, chain.rng)
         for first in range(0, len(windows), at_once):
             if visits:
                 yield
@@ -81,8 +82,5 @@ def advance(
         if size > WHOLE:
             chain.missing = missing_edges(model, snapshots[-1])
     graphs, weights = [s.graph for s in snapshots], [s.parameters[-1, :-1] * s.graph for s in snapshots]
-    return (
-        chain,
-        Findings(writes(guide.memory, memory), record, held / visits, graphs, weights),
-        read(model, snapshots),
-    )
+    found = Findings(writes(guide.memory, memory), record, held / visits, graphs, weights)
+    return chain, found, read(model, snapshots)

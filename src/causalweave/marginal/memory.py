@@ -18,6 +18,11 @@ def blank_memory(size: int) -> Floats:
     return np.full((1 << min((size**2 * 64).bit_length(), 17), 3), -1.0)
 
 
+@kernel
+def slot_of(memory: Floats, key: int) -> int:
+    return key & (len(memory) - 1)
+
+
 def writes(before: Floats, after: Floats) -> Writes:
     """What a chain wrote into its own copy."""
     slots = np.flatnonzero((after[:, KEY] != before[:, KEY]) | (after[:, GAUSSIAN] != before[:, GAUSSIAN]))

@@ -8,7 +8,7 @@ import numpy as np
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.inference.compact import kernel
 from causalweave.inference.vectors import copy
-from causalweave.marginal.memory import GAUSSIAN, KEY, fingerprints
+from causalweave.marginal.memory import GAUSSIAN, KEY, fingerprints, slot_of
 from causalweave.marginal.moves import apply_move, draw_move
 from causalweave.marginal.rules import Rules, cost_of
 
@@ -95,7 +95,7 @@ def propose(
                 odds,
                 needed,
             )
-            recalled = memory[move_key & (len(memory) - 1)]
+            recalled = memory[slot_of(memory, move_key)]
             change = recalled[GAUSSIAN]
             if recalled[KEY] != move_key or change + 0.1 * abs(change) + 0.5 > needed or rng.random() < RECHECK:
                 return found
@@ -107,7 +107,7 @@ def propose(
 @kernel
 def note(plan: Plan, proposal: Proposal, change: float) -> None:
     """Record by how much a move would change the evidence."""
-    recalled = plan.memory[proposal.move_key & (len(plan.memory) - 1)]
+    recalled = plan.memory[slot_of(plan.memory, proposal.move_key)]
     recalled[KEY], recalled[GAUSSIAN] = proposal.move_key, change
     promise = math.exp(0.7 * min(change / plan.temperature + proposal.prior_odds, 0.0))
     plan.record[TRIES, proposal.move, proposal.i, proposal.j] += 1.0

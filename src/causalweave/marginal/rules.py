@@ -15,7 +15,7 @@ SQUARINGS = 6
 
 
 class Rules(NamedTuple):
-    """For a window of k free variables."""
+    """For a window of k free variables; or for the whole model, which has nothing outside."""
 
     changeable: Bools  # (k, k)
     detours: (

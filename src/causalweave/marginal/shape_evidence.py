@@ -15,6 +15,9 @@ from causalweave.inference.vectors import LANES, lanes, zeros
 from causalweave.marginal.window import Shapes
 
 INVISIBLE = 1e-3
+# What is found of each noise term: the odd and the even statistic, how far each reaches, and one over its spread.
+REACH, UNIT = 2, 4
+PULLS = 2
 
 
 class ShapeFit(NamedTuple):
@@ -23,7 +26,7 @@ class ShapeFit(NamedTuple):
     blocks: Floats  # (odd and even, ...), each as `pool` leaves them
     ties: Floats  # likewise, and then the pulls, which are zero
     pooled: Floats
-    half: Floats
+    half: Floats  # the rest is room to work in
     covariance: Floats
     found: Floats
     noise: Floats
@@ -37,7 +40,7 @@ def blank_shape_fit(groups: int, span: int, free: int, rows: int) -> ShapeFit:
         zeros((2, free + 1, padded(free + 1)), np.float64),
         zeros((free, span, LANES), np.float64),
         zeros((free, free, LANES), np.float64),
-        zeros((5, free + 1, LANES), np.float64),
+        zeros((UNIT + 1, free + 1, LANES), np.float64),
         zeros((rows,), np.float32),
     )
 
@@ -61,13 +64,13 @@ def fit_shapes(shapes: Shapes, means: Floats, visible: Floats, fit: ShapeFit) ->
         information[ODD, g, free, free] = information[EVEN, g, free, free] = 0.0
         for a in range(free):
             for parity in range(2):
-                scale = lanes(shapes.rows)[g] * by_term[2 + parity, a]
+                scale = lanes(shapes.rows)[g] * by_term[REACH + parity, a]
                 information[parity, g, free, a] = scale * by_term[parity, a]
-                information[parity, g, a, a] = scale * by_term[2 + parity, a]
+                information[parity, g, a, a] = scale * by_term[REACH + parity, a]
                 lanes(ties)[parity, g, a] = 1 / shapes.variance[parity, 0]
                 for b in range(a):
-                    overlap = shape_correlation(correlation[a, b] * by_term[4, a] * by_term[4, b], parity)
-                    information[parity, g, a, b] = scale * by_term[2 + parity, b] * overlap
+                    overlap = shape_correlation(correlation[a, b] * by_term[UNIT, a] * by_term[UNIT, b], parity)
+                    information[parity, g, a, b] = scale * by_term[REACH + parity, b] * overlap
     evidence = 0.0
     for parity in range(2):
         between, shared = shapes.variance[parity, 0], shapes.variance[parity, 1]
@@ -75,7 +78,7 @@ def fit_shapes(shapes: Shapes, means: Floats, visible: Floats, fit: ShapeFit) ->
             for b in range(a + 1):
                 pooled[parity, a, b] = (a == b < free) / shared
         gain, log_determinant = pool(
-            free, information[parity], lanes(ties)[parity], lanes(ties)[2], pooled[parity], by_term
+            free, information[parity], lanes(ties)[parity], lanes(ties)[PULLS], pooled[parity], by_term
         )
         evidence += gain - (log_determinant + free * (groups * LANES * math.log(between) + math.log(shared))) / 2
     return evidence
@@ -85,7 +88,7 @@ def fit_shapes(shapes: Shapes, means: Floats, visible: Floats, fit: ShapeFit) ->
 def _measure(
     shapes: Shapes, g: int, means: Floats, visible: Floats, covariance: Floats, noise: Floats, found: Floats
 ) -> None:
-    """For each noise term in group g: its two statistics, how far each reaches, and one over its spread."""
+    """Fill `found` for each noise term in group g."""
     span = means.shape[1]
     for lane in range(LANES):
         first, last = shapes.starts[g * LANES + lane], shapes.starts[g * LANES + lane + 1]
@@ -96,9 +99,9 @@ def _measure(
                 found[kind, a, lane] = 0.0
             if share < INVISIBLE or first == last or not covariance[a, a, lane] > 0:
                 continue
-            found[2 + ODD, a, lane], found[2 + EVEN, a, lane] = share * math.sqrt(share), share * share
-            found[4, a, lane] = 1 / math.sqrt(covariance[a, a, lane])
+            found[REACH + ODD, a, lane], found[REACH + EVEN, a, lane] = share * math.sqrt(share), share * share
+            found[UNIT, a, lane] = 1 / math.sqrt(covariance[a, a, lane])
             for row in range(len(values)):
                 values[row] = 0.0
-            add_rows(values, means[span + a, :, lane], found[4, a, lane], shapes.messages, first)
+            add_rows(values, means[span + a, :, lane], found[UNIT, a, lane], shapes.messages, first)
             found[ODD, a, lane], found[EVEN, a, lane] = shape_statistics(values)

@@ -34,6 +34,7 @@ def tour(
         window, window_shapes = cut(whole, shapes, graph, parameters, span, count)
         inside, window_rules = among(graph, span[:-1], free), restricted(rules, graph, free)
         edges = count_edges(graph)
+        # What is left without the edges among the free variables stays as it is throughout the walk.
         for cause in free:
             for effect in free:
                 graph[cause, effect] = False

@@ -14,7 +14,7 @@ from causalweave.marginal.equations import count_edges
 from causalweave.marginal.evidence import fit_graph
 from causalweave.marginal.fit import Fit, blank_fit
 from causalweave.marginal.forecast import forecast
-from causalweave.marginal.memory import GAUSSIAN, KEY, SHAPE
+from causalweave.marginal.memory import GAUSSIAN, KEY, SHAPE, slot_of
 from causalweave.marginal.moves import TOGGLE
 from causalweave.marginal.proposals import Place, Plan, note, propose
 from causalweave.marginal.rules import Rules, cost_of, is_stable
@@ -63,10 +63,8 @@ def walk(
             break
         if edges + proposal.added > place.edges + MOST_NEW_EDGES:
             continue
-        floor = (
-            gaussian + proposal.needed - (TOGGLE_SHAPE_ALLOWANCE if proposal.move == TOGGLE else SHAPE_ALLOWANCE)
-        )
-        slot = proposal.key & (len(memory) - 1)
+        allowance = TOGGLE_SHAPE_ALLOWANCE if proposal.move == TOGGLE else SHAPE_ALLOWANCE
+        floor, slot = gaussian + proposal.needed - allowance, slot_of(memory, proposal.key)
         new_gaussian, new_shape = memory[slot, GAUSSIAN], memory[slot, SHAPE]
         known = memory[slot, KEY] == proposal.key and not (math.isnan(new_shape) and new_gaussian >= floor)
         if not known:
