@@ -84,6 +84,15 @@ def test_targets_come_from_a_file_or_the_command_line(tmp_path, capsys):
     assert "'absent.csv', which were not given" in capsys.readouterr().err
 
 
+def test_a_number_after_a_point_is_no_file_ending(tmp_path):
+    frames = {"dose_0": chain(), "dose_1": chain(1)}
+    (tmp_path / "targets").write_text("file,target\ndose_0.5,a\ndose_1.csv,b\n")
+    study = assemble(frames, interventions=tmp_path / "targets")
+    assert [sample.targets.tolist() for sample in study.samples] == [[], [1]]
+    with pytest.raises(cw.InputError, match="which is no data set"):
+        assemble(frames, interventions={"dose_0.5": "a"})
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -24,6 +24,7 @@ PACKED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".x
 TEXT = {".csv", ".tsv", ".tab", ".txt"}
 WORKBOOKS = {".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"}
 PARQUET = {".parquet", ".pq"}
+TABLES = TEXT | WORKBOOKS | PARQUET
 
 
 def unpacked_name(path: Path) -> Path:
@@ -31,7 +32,12 @@ def unpacked_name(path: Path) -> Path:
 
 
 def is_table(path: Path) -> bool:
-    return path.is_file() and _ending(path) in TEXT | WORKBOOKS | PARQUET
+    return path.is_file() and _ending(path) in TABLES
+
+
+def bare_name(path: Path) -> str:
+    """The name without a table's ending. In dose_0.5, the .5 is no ending."""
+    return unpacked_name(path).stem if _ending(path) in TABLES else path.name
 
 
 def split_sheet(path: Path) -> tuple[Path, str | None]:

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from causalweave.errors import InputError, listed
+from causalweave.reading.files import bare_name
 from causalweave.study.names import as_names, matched
 
 Targets = dict[str, bool]  # whether the intervention on each is hard
@@ -53,11 +54,11 @@ def targets_by_data_set(
 def _named(key: Hashable, paths: Mapping[Hashable, str | None]) -> list[Hashable]:
     if key in paths:
         return [key]
-    text, files = str(key), {name: PurePath(path or "") for name, path in paths.items()}
+    text, files = str(key), {name: Path(path or "") for name, path in paths.items()}
     return (
         [name for name in paths if str(name) == text]
-        or [name for name, file in files.items() if file.name and (file == PurePath(text) or file.name == text)]
-        or [name for name, file in files.items() if PurePath(text).stem in (name, file.stem) and text]
+        or [name for name, file in files.items() if file.name and (file == Path(text) or file.name == text)]
+        or [name for name, file in files.items() if bare_name(Path(text)) in (name, file.stem) and text]
     )
 
 
