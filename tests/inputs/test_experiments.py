@@ -84,6 +84,13 @@ def test_targets_come_from_a_file_or_the_command_line(tmp_path, capsys):
     assert "'absent.csv', which were not given" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("rows", ["0,a,b\n", "0,c\n0,a,b\n"])
+def test_a_second_target_in_a_row_is_not_dropped(tmp_path, rows):
+    (tmp_path / "targets").write_text("file,target\n" + rows)
+    with pytest.raises(cw.InputError, match=r"more cells|Expected 2 fields"):
+        assemble({0: chain()}, interventions=tmp_path / "targets")
+
+
 def test_a_number_after_a_point_is_no_file_ending(tmp_path):
     frames = {"dose_0": chain(), "dose_1": chain(1)}
     (tmp_path / "targets").write_text("file,target\ndose_0.5,a\ndose_1.csv,b\n")

@@ -1,6 +1,7 @@
 """Which variables an experiment acted on, in each data set."""
 
 import os
+import warnings
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -81,7 +82,12 @@ def declared(key: Hashable, given: Any) -> Iterator[tuple[str, bool]]:
 def _from_file(path: str | os.PathLike) -> list[tuple[Hashable, Any]]:
     """One row a target. A column `kind` makes it hard by saying so; any other text there is a description."""
     try:
-        table = pd.read_csv(path, dtype=str, na_filter=False, index_col=False, encoding="utf-8-sig")
+        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+            table = pd.read_csv(path, dtype=str, na_filter=False, index_col=False, encoding="utf-8-sig")
+    except pd.errors.ParserWarning as error:  # pandas would drop the further cells
+        raise InputError(
+            f"{os.fspath(path)} has more cells in a row than names. Give each target a row."
+        ) from error
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read the interventions in {os.fspath(path)}: {error}. {FORM}") from error
     table = table.rename(columns=lambda label: label.strip().lower()).rename(columns={"data_set": "file"})
