@@ -107,6 +107,7 @@ def test_a_number_after_a_point_is_no_file_ending(tmp_path):
         ({"interventions": {0: "bb"}}, "data set 0 names 'bb'.*mean 'b'"),
         ({"interventions": {0: {"a": "firm"}}}, "'soft' or 'hard'"),
         ({"interventions": 3}, "Give a mapping"),
+        ({"interventions": pd.Series({0: "a"})}, "Give a mapping"),
         ({"interventions": {0: "a"}, "method": "group-lasso"}, "'group-lasso'.*cannot use interventions"),
         ({"knowledge": cw.Knowledge(required=[("a", "z")])}, "knowledge names 'z'"),
         ({"knowledge": cw.Knowledge(required=[("a", "a")])}, "causes itself"),
@@ -142,6 +143,12 @@ def test_a_required_edge_is_not_the_one_turned_to_break_a_cycle():
     result = label(study, Estimate(Edges(loop, loop, loop, loop), np.eye(3) < 0, True, False))
     assert "ca" in arrows(result)
     assert len(result.edges) == 2
+
+
+def test_knowledge_from_arrays_is_taken_or_refused_plainly():
+    assert cw.Knowledge(tiers=np.array([["a"], ["b"]])).tiers == [["a"], ["b"]]
+    with pytest.raises(cw.InputError, match="Give finite numbers"):
+        cw.Knowledge(weights=pd.Series({("a", "b"): 0.5}))
 
 
 def test_knowledge_files(tmp_path):

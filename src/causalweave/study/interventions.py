@@ -30,7 +30,8 @@ def targets_by_data_set(
     """Every data set's targets, and notes. `paths` has each data set's file, by which it can be named too."""
     targets: dict[Hashable, Targets] = {name: {} for name in paths}
     notes = []
-    for source in interventions if isinstance(interventions, list | tuple) else [interventions or {}]:
+    sources = [] if interventions is None else interventions
+    for source in sources if isinstance(sources, list | tuple) else [sources]:
         if isinstance(source, str | os.PathLike):
             entries = _from_file(source)
             # One file often describes more experiments than are analysed at once.

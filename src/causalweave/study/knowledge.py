@@ -35,7 +35,8 @@ class Knowledge:
     weights: Mapping[Pair, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        tiers, weights = self.tiers or (), self.weights or {}
+        tiers = () if self.tiers is None else self.tiers
+        weights = {} if self.weights is None else self.weights
         if isinstance(tiers, str) or not isinstance(tiers, Iterable):
             raise InputError(f"Knowledge's tiers is {tiers!r}. Give lists of names, earliest first.")
         if not (isinstance(weights, Mapping) and all(_is_number(weight) for weight in weights.values())):
