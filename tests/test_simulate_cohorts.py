@@ -54,3 +54,5 @@ def test_impossible_requests():
         cw.simulate.expression(pd.DataFrame({"cause": ["a", "b"], "effect": ["b", "a"]}))
     with pytest.raises(cw.InputError, match="1 to 3 links"):
         cw.simulate.cohorts(3, links=4)
+    with pytest.raises(cw.InputError, match="noise is 'laplace'"):
+        cw.simulate.cohorts(noise="laplace")

@@ -25,3 +25,8 @@ def test_a_flaw_changes_the_data_and_not_the_graph(flaw):
     assert sound.adjacency.equals(flawed.adjacency)
     assert not sound.data["lab_1"].equals(flawed.data["lab_1"])
     assert np.isfinite(flawed.data["lab_1"]).all(axis=None)
+
+
+def test_an_unknown_noise_is_named():
+    with pytest.raises(cw.InputError, match="noise is 'normal'"):
+        cw.simulate.overlapping(noise="normal")

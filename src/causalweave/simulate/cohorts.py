@@ -43,6 +43,8 @@ def cohorts(
         raise InputError(
             f"Ask for two variables or more, a data set or more, 1 to {pairs} links and a share above 0, up to 1."
         )
+    if noise not in ("gaussian", "uniform"):
+        raise InputError(f"noise is {noise!r}. Choose gaussian or uniform.")
     # Streams of their own, so that an option changes nothing but what it names.
     graph_rng, level_rng, noise_rng, unit_rng = np.random.default_rng(seed).spawn(4)
     causes, effects = np.array(np.triu_indices(variables, 1))[:, graph_rng.choice(pairs, links, replace=False)]

@@ -1,7 +1,7 @@
 """Labs that measured different, overlapping variables of one linear system."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,6 @@ from causalweave.simulate.noise import STRONG_FAMILIES, family_noise, paper_nois
 from causalweave.simulate.simulation import Simulation, labelled
 
 PANEL_DRAWS = 100_000
-
-
 Noise = Literal["paper", "strong", "gaussian"]
 
 
@@ -120,6 +118,8 @@ def overlapping_from(
 
 
 def _families(rng: np.random.Generator, noise: Noise, count: int) -> list[str]:
+    if noise not in (*get_args(Noise), *STRONG_FAMILIES):
+        raise InputError(f"noise is {noise!r}. Choose one of {', '.join(get_args(Noise))}.")
     return rng.choice(STRONG_FAMILIES if noise == "strong" else [noise], count).tolist()
 
 
