@@ -12,7 +12,7 @@ import numpy as np
 from causalweave.arrays import Bools
 from causalweave.errors import InputError, listed
 from causalweave.problem import Constraints
-from causalweave.structure import components, is_stable
+from causalweave.structure import in_loops, is_stable
 from causalweave.study.names import as_names, matched
 
 Pair = tuple[str, str]
@@ -70,8 +70,7 @@ def constraints(knowledge: Knowledge, variables: Sequence[str], cycles: bool) ->
         for ends in np.argwhere(required & against).tolist():
             edge = " -> ".join(repr(variables[end]) for end in ends)
             raise InputError(f"knowledge requires {edge}, but {reason}. Remove one of the two statements.")
-    group = components(required)
-    if (looped := np.bincount(group)[group] > 1).any():
+    if (looped := in_loops(required)).any():
         loop = listed(variables[place] for place in np.flatnonzero(looped).tolist())
         if not cycles:
             raise InputError(f"knowledge requires a cycle through {loop}. Remove an edge, or allow `cycles`.")

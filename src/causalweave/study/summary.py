@@ -10,7 +10,7 @@ import pandas as pd
 
 from causalweave.arrays import Floats
 from causalweave.errors import InputError, listed
-from causalweave.study.cells import MIN_ROWS, check_header
+from causalweave.study.cells import MIN_ROWS, NUMERIC_KINDS, check_header
 
 CORNER = "summary"
 EXTRAS = ("rows", "mean", "sd")
@@ -69,7 +69,7 @@ class Summary:
     def moments(self, name: Hashable, labels: list[str]) -> tuple[Floats | None, Floats, Floats]:
         """The means, standard deviations and correlations of these variables, once they are found valid."""
         matrix = self.covariance.loc[labels, labels].apply(pd.to_numeric, errors="coerce").to_numpy(float)
-        matrix = np.where(np.isnan(matrix), matrix.T, matrix)  # papers print one triangle
+        matrix = _mirrored(matrix)
 
         def refuse(wrong: Any, finding: str) -> None:
             for pair in np.argwhere(wrong):
@@ -112,7 +112,7 @@ def recognised(name: Hashable, frame: pd.DataFrame) -> pd.DataFrame | Summary:
     size, header = len(frame), [label.lower() for label in frame.columns.tolist()]
     if size < 2 or not size <= len(header) <= size + 1 + len(EXTRAS):
         return frame
-    labelled = len(header) > size and frame.dtypes.iloc[0].kind not in "iufb"
+    labelled = len(header) > size and frame.dtypes.iloc[0].kind not in NUMERIC_KINDS
     labelled |= header[:2] == [CORNER, "rows"]
     # The first places, in case a variable has such a name too.
     extras = {key: header.index(key) for key in EXTRAS if key in header}
@@ -145,9 +145,13 @@ def _is_symmetric(frame: pd.DataFrame) -> bool:
     """Or one triangle of such a matrix."""
     if not all(dtype.kind in "iuf" for dtype in frame.dtypes):
         return False
-    matrix = frame.to_numpy(float, na_value=np.nan)
-    matrix = np.where(np.isnan(matrix), matrix.T, matrix)
+    matrix = _mirrored(frame.to_numpy(float, na_value=np.nan))
     return bool((np.diag(matrix) > 0).all() and np.allclose(matrix, matrix.T, atol=0))
+
+
+def _mirrored(matrix: Floats) -> Floats:
+    """Papers print one triangle."""
+    return np.where(np.isnan(matrix), matrix.T, matrix)
 
 
 def _has_unit_diagonal(matrix: pd.DataFrame) -> bool:

@@ -69,18 +69,20 @@ def _best_pair(odd: Ints, usual: Ints, levels: Floats, sets: list[DataSet]) -> t
     return int(odd[one]), int(usual[other])
 
 
+def _in_common(label: str, odd: DataSet, usual: DataSet) -> list[Ints]:
+    """In each of the two, the places of the variable and then of the others that both measured."""
+    labels = np.array([label, *sorted(set(odd.variables) & set(usual.variables) - {label})], object)
+    return [np.searchsorted(np.array(data_set.variables, object), labels) for data_set in (odd, usual)]
+
+
 def _correlations_match(label: str, odd: DataSet, usual: DataSet) -> bool:
     """Whether the variable has a clear correlation, and all of its correlations are the same in both."""
-    others = sorted(set(odd.variables) & set(usual.variables) - {label})
-    if not others:
+    common = _in_common(label, odd, usual)
+    if len(common[0]) == 1:
         return False
     here, there = (
-        np.arctanh(
-            d.correlation[
-                d.variables.index(label), np.searchsorted(np.array(d.variables, object), np.array(others, object))
-            ].clip(-0.999, 0.999)
-        )
-        for d in (odd, usual)
+        np.arctanh(data_set.correlation[places[0], places[1:]].clip(-0.999, 0.999))
+        for data_set, places in zip((odd, usual), common, strict=True)
     )
     weaker = np.minimum(np.abs(here), np.abs(there))
     # Noise levels differ between labs anyway, which moves a correlation by up to a third.
@@ -90,10 +92,8 @@ def _correlations_match(label: str, odd: DataSet, usual: DataSet) -> bool:
 
 def _factor(label: str, odd: DataSet, usual: DataSet, ratio: float) -> float | None:
     """By how much `odd` has larger numbers, if only its units can explain that. `ratio` is of the deviations."""
-    common = [label, *sorted(set(odd.variables) & set(usual.variables) - {label})]
     strengths, noises, bulks, means = [], [], [], []
-    for data_set in (odd, usual):
-        places = np.searchsorted(np.array(data_set.variables, object), np.array(common, object))
+    for data_set, places in zip((odd, usual), _in_common(label, odd, usual), strict=True):
         own = places[0]
         strengths.append(np.arctanh(np.abs(data_set.correlation[own, places[1:]]).max(initial=0).clip(max=0.999)))
         noises.append(_noise_share(data_set.correlation, places, min(MOST_PREDICTORS, data_set.rows // 4)))
