@@ -16,7 +16,7 @@ from causalweave.study.intake import take_in
 from causalweave.study.interventions import Targets, targets_by_data_set
 from causalweave.study.knowledge import constraints
 from causalweave.study.knowledge_file import as_knowledge
-from causalweave.study.overlap import check_connected, check_variables
+from causalweave.study.overlap import check_connected, check_measured
 from causalweave.study.preparation import Preparation
 from causalweave.study.units import in_common_units
 
@@ -81,7 +81,7 @@ def assemble(
     """`model` holds the fields of `Problem` that describe the model. A fit needs `connected` data sets."""
     intake = take_in(frames, preparation or Preparation())
     measured = {name: data_set.variables for name, data_set in intake.data_sets.items()}
-    check_variables(intake.columns, measured)
+    check_measured(intake.columns, measured)
     if connected:
         check_connected(measured)
     variables = sorted(intake.columns)
@@ -132,10 +132,9 @@ def _two_valued(aligned: list[tuple[DataSet, Ints]], variables: list[str], known
     """A two-valued variable fits a linear model as a cause. As an effect it would fake directions."""
     rows, graded = np.zeros(len(variables), int), np.zeros(len(variables), bool)
     for data_set, observed in aligned:
-        rows[observed] += data_set.scores.shape[1] * (data_set.deviations > 0)
-        graded[observed] |= np.array([v not in data_set.two_valued for v in data_set.variables]) & bool(
-            data_set.scores.size
-        )
+        if at_hand := data_set.scores.shape[1]:
+            rows[observed] += at_hand * (data_set.deviations > 0)
+            graded[observed] |= [label not in data_set.two_valued for label in data_set.variables]
     binary = ~graded & (rows >= TWO_VALUED_ROWS)
     open_to_causes = binary if known is None else binary & known.allowed[~binary].any(axis=0)
     if refused := [variables[place] for place in np.flatnonzero(open_to_causes)]:

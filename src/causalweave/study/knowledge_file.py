@@ -45,25 +45,25 @@ def _from_tetrad(text: str) -> Knowledge:
     lines = [(number, line) for number, line in lines if line and not line.startswith(("//", "#"))]
     header = lines.pop(0)[1].lower() if lines and lines[0][1].startswith("/knowledge") else ""
     delimiter = "," if "comma" in header else " "
-    edges: dict[str, list[Pair]] = {"forbid": [], "requir": []}
+    required: list[Pair] = []
+    forbidden: list[Pair] = []
     tiers: list[list[str]] = []
     for section, body in _sections(lines):
+        edges = required if section.startswith("require") else forbidden
         if section.endswith("direct"):
-            edges[section[:6]] += [_pair(line, delimiter) for line in body]
+            edges += [_pair(line, delimiter) for line in body]
         elif section.endswith("group"):
             if len(body) % 2:
                 raise InputError(f"line {body[-1][0]} names a group's causes. Add a line with their effects.")
             groups = [_names(line, delimiter) for _, line in body]
-            edges[section[:6]] += [
-                p for at in range(0, len(groups), 2) for p in product(groups[at], groups[at + 1])
-            ]
+            edges += [p for at in range(0, len(groups), 2) for p in product(groups[at], groups[at + 1])]
         else:
-            ordered, forbidden = _tiers(body, delimiter)
-            edges["forbid"] += forbidden
+            ordered, flagged = _tiers(body, delimiter)
+            forbidden += flagged
             if tiers:  # a second ordering
-                edges["forbid"] += [p for early, late in combinations(ordered, 2) for p in product(late, early)]
+                forbidden += [p for early, late in combinations(ordered, 2) for p in product(late, early)]
             tiers = tiers or ordered
-    return Knowledge(required=edges["requir"], forbidden=edges["forbid"], tiers=tiers)
+    return Knowledge(required=required, forbidden=forbidden, tiers=tiers)
 
 
 def _sections(lines: list[Line]) -> list[tuple[str, list[Line]]]:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from causalweave.errors import InputError, listed
 
 
-def check_variables(named: list[str], measured: Mapping[Hashable, list[str]]) -> None:
+def check_measured(named: list[str], measured: Mapping[Hashable, list[str]]) -> None:
     """`named` is every column of any data set, and `measured` those with values in each."""
     variables = set().union(*measured.values())
     for label in named:
