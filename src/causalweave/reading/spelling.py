@@ -20,7 +20,7 @@ PATTERNS = {
 TO_PLAIN = {
     mark: str.maketrans(mark + "\N{MINUS SIGN}", ".-", other + SPACERS) for mark, other in OTHER_MARK.items()
 }
-# The apostrophe that result/export.py puts before text that a spreadsheet would run.
+# The apostrophe that exports/text.py puts before text that a spreadsheet would run.
 ESCAPE = re.compile(r"^'(?=\s*[=+\-@]|['\t\r])")
 
 
