@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from causalweave.arrays import Floats, Ints
-from causalweave.factored.bits import copy_set, flip, has, is_own_ancestor, lowest, size_of
+from causalweave.factored.bits import copy_set, has, is_own_ancestor, size_of
 from causalweave.factored.data import Data
 from causalweave.factored.priors import Priors
+from causalweave.factored.proposals import FIRST_RESHUFFLE, TOGGLE, TURN, propose
 from causalweave.factored.regression import Fit
 from causalweave.factored.score import fit_family
 from causalweave.inference.compiled import compiled, kernel
 
-# At each visit to a pair: add or delete its edge, turn it, and then some moves that also change other edges.
-TOGGLE, TURN, FIRST_RESHUFFLE = range(3)
 MOST_RESHUFFLES = 2
 FULL_EFFORT_RATE, LEAST_EFFORT = 0.02, 0.05
 TRIED, ACCEPTED = range(2)
@@ -81,7 +80,7 @@ def take_steps(
             # Turning every time would flip an undirected edge in step with the sweeps.
             if move != TOGGLE and rng.random() > (0.6 if move == TURN else walk.effort):
                 continue
-            changed, log_ratio = _propose(graph, proposal, first, second, move, rng)
+            changed, log_ratio = propose(graph, proposal, first, second, move, rng)
             if changed[0] < 0:
                 continue
             walk.reshuffles[TRIED] += move >= FIRST_RESHUFFLE
@@ -106,83 +105,6 @@ def take_steps(
         if (step + 1) % len(pairs) == 0:
             for variable in range(len(graph)):
                 copy_set(trail[step // len(pairs)], variable, graph, variable)
-
-
-@kernel
-def _propose(
-    graph: Ints, proposal: Ints, first: int, second: int, move: int, rng: np.random.Generator
-) -> tuple[tuple[int, int], float]:
-    """The variables whose new parents are in `proposal` (-1 for none), and the log Hastings ratio.
-
-    Every move but adding and deleting keeps the pair linked and is its own inverse, with the same chance.
-    """
-    chance = rng.random()
-    linked = has(graph, first, second) or has(graph, second, first)
-    forward = has(graph, second, first) if linked else chance < 0.5
-    cause, effect = (first, second) if forward else (second, first)
-    copy_set(proposal, 0, graph, effect)
-    if move == TOGGLE:
-        flip(proposal, 0, cause)
-        return (effect, -1), -math.log(2) if linked else math.log(2)
-    if move != TURN and chance < 0.35:
-        child = _child_of_one(graph, cause, effect, rng.random())
-        if child >= 0:
-            copy_set(proposal, 0, graph, child)
-            flip(proposal, 0, cause)
-            flip(proposal, 0, effect)
-        return (child, -1), 0.0
-
-    copy_set(proposal, 1, graph, cause)
-    flip(proposal, 0, cause)
-    turning = move == TURN or chance < 0.8
-    if move != TURN and chance < 0.5:  # the two exchange their other parents
-        copy_set(proposal, 1, proposal, 0)
-        copy_set(proposal, 0, graph, cause)
-    elif move != TURN:
-        _redeal(proposal, rng)
-    if turning:
-        flip(proposal, 1, effect)
-    else:
-        flip(proposal, 0, cause)
-    return (effect, cause), 0.0
-
-
-@kernel
-def _child_of_one(graph: Ints, cause: int, effect: int, chance: float) -> int:
-    """A random child of just one of the two, which might as well be the other's; -1 if there is none."""
-    count = 0
-    for child in range(len(graph)):
-        count += child != effect and has(graph, child, cause) != has(graph, child, effect)
-    skipped = int(chance * count)
-    for child in range(len(graph)):
-        if child != effect and has(graph, child, cause) != has(graph, child, effect):
-            if not skipped:
-                return child
-            skipped -= 1
-    return -1
-
-
-@kernel
-def _redeal(proposal: Ints, rng: np.random.Generator) -> None:
-    """Each parent is in one set, the other or both. Give one of them, or by chance more, another of the three."""
-    count = 0
-    for place in range(proposal.shape[1]):
-        word = proposal[0, place] | proposal[1, place]
-        while word:
-            word &= word - 1
-            count += 1
-    chosen = int(rng.random() * count)
-    for place in range(proposal.shape[1]):
-        word = proposal[0, place] | proposal[1, place]
-        while word:
-            parent = lowest(word, place)
-            if chosen == 0 or rng.random() * count < 0.5:
-                side = int(rng.random() * 2)
-                flip(proposal, side, parent)
-                if not (has(proposal, 0, parent) or has(proposal, 1, parent)):
-                    flip(proposal, 1 - side, parent)
-            word &= word - 1
-            chosen -= 1
 
 
 @kernel
