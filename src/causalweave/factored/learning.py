@@ -10,14 +10,13 @@ from causalweave.arrays import Floats, Ints
 from causalweave.factored.bits import edge_count
 from causalweave.factored.data import Data
 from causalweave.factored.noise import shape_constant, shape_evidence, size_constant
-from causalweave.factored.priors import SHARED, SIMILAR, UNRELATED, Priors
+from causalweave.factored.priors import GAUSSIAN, SHARED, SIMILAR, UNRELATED, Priors
 from causalweave.factored.regression import Fit
 from causalweave.factored.score import Survey, survey
 from causalweave.inference.graph_prior import log_prior_by_edges
 
 MOST_FAMILIES = 128  # plenty for a handful of numbers
 PROBE, LONGEST_STEP = 0.4, 2.0
-GAUSSIAN = np.zeros((2, 2))
 # The log Bayes factor that shapes or shifts need before they may orient edges: noise may simply be Gaussian
 # and the same everywhere.
 EARNED = 5.0

@@ -12,6 +12,7 @@ from causalweave.problem import Problem
 SHARED, SIMILAR, UNRELATED = range(3)
 # Where a variable is constant or exactly determined, its noise variance is taken to be this.
 LEAST_NOISE = 1e-12
+GAUSSIAN = np.zeros((2, 2))  # the `shape_variance` of noise without a shape
 
 
 class Priors(NamedTuple):
@@ -34,5 +35,5 @@ def starting_priors(problem: Problem, data: Data, kind: int) -> Priors:
     if problem.equal_variance:
         relative = (problem.scale / problem.scale.max()) ** 2
         noise = np.sort(noise * relative)[problem.size // 8] / relative
-    priors = Priors(kind, bool(problem.equal_variance), noise, np.zeros((2, 2)), weight_variance=1.0)
+    priors = Priors(kind, bool(problem.equal_variance), noise, GAUSSIAN, weight_variance=1.0)
     return priors._replace(weight_variance=0.02, presence=0.9) if kind == SIMILAR else priors

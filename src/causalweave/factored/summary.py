@@ -8,8 +8,7 @@ from causalweave.arrays import Bools, Floats, Ints
 from causalweave.estimate import Draws, Edges, Separate
 from causalweave.factored.bits import unpacked
 from causalweave.factored.data import Data
-from causalweave.factored.learning import GAUSSIAN
-from causalweave.factored.priors import SHARED, Priors
+from causalweave.factored.priors import GAUSSIAN, SHARED, Priors
 from causalweave.factored.regression import Fit
 from causalweave.factored.weights import ANYWHERE, CHANCE, FIRST, SECOND, draw_weights
 from causalweave.inference.chains import CHAINS
