@@ -84,6 +84,22 @@ def test_targets_come_from_a_file_or_the_command_line(tmp_path, capsys):
     assert "'absent.csv', which were not given" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("rows", ["0,a,b\n", "0,c\n0,a,b\n"])
+def test_a_second_target_in_a_row_is_not_dropped(tmp_path, rows):
+    (tmp_path / "targets").write_text("file,target\n" + rows)
+    with pytest.raises(cw.InputError, match=r"more cells|Expected 2 fields"):
+        assemble({0: chain()}, interventions=tmp_path / "targets")
+
+
+def test_a_number_after_a_point_is_no_file_ending(tmp_path):
+    frames = {"dose_0": chain(), "dose_1": chain(1)}
+    (tmp_path / "targets").write_text("file,target\ndose_0.5,a\ndose_1.csv,b\n")
+    study = assemble(frames, interventions=tmp_path / "targets")
+    assert [sample.targets.tolist() for sample in study.samples] == [[], [1]]
+    with pytest.raises(cw.InputError, match="which is no data set"):
+        assemble(frames, interventions={"dose_0.5": "a"})
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -91,6 +107,7 @@ def test_targets_come_from_a_file_or_the_command_line(tmp_path, capsys):
         ({"interventions": {0: "bb"}}, "data set 0 names 'bb'.*mean 'b'"),
         ({"interventions": {0: {"a": "firm"}}}, "'soft' or 'hard'"),
         ({"interventions": 3}, "Give a mapping"),
+        ({"interventions": pd.Series({0: "a"})}, "Give a mapping"),
         ({"interventions": {0: "a"}, "method": "group-lasso"}, "'group-lasso'.*cannot use interventions"),
         ({"knowledge": cw.Knowledge(required=[("a", "z")])}, "knowledge names 'z'"),
         ({"knowledge": cw.Knowledge(required=[("a", "a")])}, "causes itself"),
@@ -126,6 +143,12 @@ def test_a_required_edge_is_not_the_one_turned_to_break_a_cycle():
     result = label(study, Estimate(Edges(loop, loop, loop, loop), np.eye(3) < 0, True, False))
     assert "ca" in arrows(result)
     assert len(result.edges) == 2
+
+
+def test_knowledge_from_arrays_is_taken_or_refused_plainly():
+    assert cw.Knowledge(tiers=np.array([["a"], ["b"]])).tiers == [["a"], ["b"]]
+    with pytest.raises(cw.InputError, match="Give finite numbers"):
+        cw.Knowledge(weights=pd.Series({("a", "b"): 0.5}))
 
 
 def test_knowledge_files(tmp_path):

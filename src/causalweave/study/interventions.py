@@ -1,14 +1,16 @@
 """Which variables an experiment acted on, in each data set."""
 
 import os
+import warnings
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from causalweave.errors import InputError, listed
+from causalweave.reading.files import bare_name
 from causalweave.study.names import as_names, matched
 
 Targets = dict[str, bool]  # whether the intervention on each is hard
@@ -28,7 +30,8 @@ def targets_by_data_set(
     """Every data set's targets, and notes. `paths` has each data set's file, by which it can be named too."""
     targets: dict[Hashable, Targets] = {name: {} for name in paths}
     notes = []
-    for source in interventions if isinstance(interventions, list | tuple) else [interventions or {}]:
+    sources = [] if interventions is None else interventions
+    for source in sources if isinstance(sources, list | tuple) else [sources]:
         if isinstance(source, str | os.PathLike):
             entries = _from_file(source)
             # One file often describes more experiments than are analysed at once.
@@ -53,11 +56,11 @@ def targets_by_data_set(
 def _named(key: Hashable, paths: Mapping[Hashable, str | None]) -> list[Hashable]:
     if key in paths:
         return [key]
-    text, files = str(key), {name: PurePath(path or "") for name, path in paths.items()}
+    text, files = str(key), {name: Path(path or "") for name, path in paths.items()}
     return (
         [name for name in paths if str(name) == text]
-        or [name for name, file in files.items() if file.name and (file == PurePath(text) or file.name == text)]
-        or [name for name, file in files.items() if PurePath(text).stem in (name, file.stem) and text]
+        or [name for name, file in files.items() if file.name and (file == Path(text) or file.name == text)]
+        or [name for name, file in files.items() if bare_name(Path(text)) in (name, file.stem) and text]
     )
 
 
@@ -80,7 +83,12 @@ def declared(key: Hashable, given: Any) -> Iterator[tuple[str, bool]]:
 def _from_file(path: str | os.PathLike) -> list[tuple[Hashable, Any]]:
     """One row a target. A column `kind` makes it hard by saying so; any other text there is a description."""
     try:
-        table = pd.read_csv(path, dtype=str, na_filter=False, index_col=False, encoding="utf-8-sig")
+        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+            table = pd.read_csv(path, dtype=str, na_filter=False, index_col=False, encoding="utf-8-sig")
+    except pd.errors.ParserWarning as error:  # pandas would drop the further cells
+        raise InputError(
+            f"{os.fspath(path)} has more cells in a row than names. Give each target a row."
+        ) from error
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read the interventions in {os.fspath(path)}: {error}. {FORM}") from error
     table = table.rename(columns=lambda label: label.strip().lower()).rename(columns={"data_set": "file"})
