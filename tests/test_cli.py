@@ -125,7 +125,13 @@ def test_a_papers_method_takes_its_own_settings(run, tmp_path):
     [
         (["discover", EXAMPLES / "absent.csv"], "No such file"),
         (["discover", EXAMPLES / "truth.csv"], "Data set 'truth', column 'cause'"),
-        (["discover", *FILES, "--n-jobs", 0], "n_jobs is 0"),
+        (["discover", *FILES, "--n-jobs", 0], "--n-jobs is 0"),
+        (
+            ["discover", *FILES, "--method", "continuous", "--confounders", 1, "--cycles"],
+            "--method continuous cannot be combined with --confounders 1 or --cycles: ",
+        ),
+        (["discover", *FILES, "--by", "site"], "leave --by out"),
+        (["discover", *FILES, "--ignore", "`by` seed=1 "], "--ignore names '`by` seed=1',"),
         (["discover", *FILES, "--method", "group-lasso"], "needs every variable in every data set"),
         (["discover", *FILES, "--method", "em", "--set", "pace=1"], "no setting 'pace'. Choose from penalty"),
         (["discover", *FILES, "--method", "em", "--set", "penalty=-1"], "penalty is -1"),

@@ -49,7 +49,7 @@ def suggest(result: "Result", size: int = 4, *, intervene: bool = False) -> list
         raise InputError(f"size is {size!r}. Give the number of variables to measure together, 2 or more.")
     if (result.edges["verdict"] == "unrated").any():
         raise InputError(
-            f"method={result.method!r} gave no probabilities, so no doubt to settle. Give it bootstrap=."
+            f"method={result.method!r} gave no probabilities, so no doubt to settle. Fit again with `bootstrap`."
         )
     names = sorted(result.adjacency.index)  # so that the columns' order breaks no tie
     probabilities = result.probabilities.loc[names, names].to_numpy()

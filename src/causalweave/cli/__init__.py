@@ -11,6 +11,7 @@ from causalweave.cli.check import check
 from causalweave.cli.discover import discover
 from causalweave.cli.effect import effect
 from causalweave.cli.export import export
+from causalweave.cli.flags import with_flags
 from causalweave.cli.suggest import suggest
 from causalweave.errors import InputError
 
@@ -39,5 +40,5 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="causalweave")
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {with_flags(str(error))}", file=sys.stderr)
         sys.exit(2)
