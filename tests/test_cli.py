@@ -124,7 +124,7 @@ def test_a_papers_method_takes_its_own_settings(run, tmp_path):
     ("arguments", "message"),
     [
         (["discover", EXAMPLES / "absent.csv"], "No such file"),
-        (["discover", EXAMPLES / "truth.csv"], "Data set 'truth', column 'cause'"),
+        (["discover", *FILES, EXAMPLES / "truth.csv"], "'truth' lists edges, not measurements. Leave it out"),
         (["discover", *FILES, "--n-jobs", 0], "--n-jobs is 0"),
         (
             ["discover", *FILES, "--method", "continuous", "--confounders", 1, "--cycles"],
