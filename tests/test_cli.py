@@ -88,6 +88,14 @@ def test_simulate_writes_the_generators_data_and_graph(run, tmp_path):
     assert all(simulation.adjacency.at[e.cause, e.effect] == pytest.approx(e.weight) for e in truth.itertuples())
 
 
+def test_out_may_start_at_home(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert run("simulate", "overlapping", "--out=~/new", "--rows", 5)[0] == 0
+    assert [folder.name for folder in tmp_path.iterdir()] == ["new"]
+
+
 def test_simulate_writes_each_data_sets_own_graph(run, tmp_path):
     assert run("simulate", "cohorts", "--out", tmp_path, "--variables", 8, "--data-sets", 2)[:2] == (0, "")
     truth = pd.read_csv(tmp_path / "truths" / "cohort_2.csv")

@@ -38,7 +38,7 @@ def print_table(table: pd.DataFrame, form: str) -> None:
 
 def make_folder(folder: Path) -> None:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        atomic.as_path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {folder}: {error.strerror}. Give --out another folder.") from error
 
