@@ -32,3 +32,10 @@ def test_it_intervenes_in_the_middle_of_an_undirected_chain():
     a, b, c, d = np.random.default_rng(0).normal(size=(4, 1000))
     result = cw.discover(pd.DataFrame({"a": a, "b": a + b, "c": a + b + c, "d": d}))
     assert suggest(result, intervene=True)[0] == ("b",)
+
+
+def test_a_single_fit_is_refused_even_without_edges():
+    result = cw.discover(cw.simulate.cohorts(5, 2, 50).data, method=cw.GroupLasso(penalty=1e6), n_jobs=1)
+    assert result.edges.empty
+    with pytest.raises(cw.InputError, match="bootstrap"):
+        suggest(result)

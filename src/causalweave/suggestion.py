@@ -47,7 +47,7 @@ def suggest(result: "Result", size: int = 4, *, intervene: bool = False) -> list
     """
     if isinstance(size, bool) or not isinstance(size, Integral) or size < 2:
         raise InputError(f"size is {size!r}. Give the number of variables to measure together, 2 or more.")
-    if (result.edges["verdict"] == "unrated").any():
+    if result.method != "bayes" and result.draws is None:
         raise InputError(
             f"method={result.method!r} gave no probabilities, so no doubt to settle. Fit again with `bootstrap`."
         )

@@ -41,6 +41,13 @@ def test_suggest_prints_the_best_study_first(run):
     assert run("suggest", "--intervene")[1].splitlines()[1].endswith(repr(target))
 
 
+def test_a_single_fit_rates_no_hidden_cause(run, tmp_path):
+    saving.save(rich_result(rated=False), tmp_path / "result.json")
+    assert run("export", tmp_path / "graph.svg")[0] == 0
+    picture = (tmp_path / "graph.svg").read_text(encoding="utf-8")
+    assert ">certainty not rated<" in picture and ">sure<" not in picture
+
+
 def test_export_writes_one_data_sets_graph(run, tmp_path):
     assert run("export", tmp_path / "graph.graphml", "--data-set", 2) == (0, "", "")
     assert dict(nx.read_graphml(tmp_path / "graph.graphml").edges) == dict(rich_result()[2].to_networkx().edges)

@@ -19,13 +19,15 @@ def standardised(graph: Graph, edges: pd.DataFrame) -> pd.DataFrame:
 
 def hidden_edges(graph: Graph) -> list[pd.DataFrame]:
     """Each hidden cause's edges, with the columns of `graph.edges`."""
+    tables = [confounder.edges for confounder in graph.confounders] if isinstance(graph, Result) else []
     return [
-        confounder.edges.assign(
-            link_probability=confounder.edges["probability"],
-            verdict=np.where(confounder.edges["probability"] >= SURE, "sure", "likely"),
+        edges.assign(
+            link_probability=edges["probability"],
+            # Only a single fit has no intervals.
+            verdict=np.select([edges["low"].isna(), edges["probability"] >= SURE], ["unrated", "sure"], "likely"),
             measured_together=True,
         )
-        for confounder in (graph.confounders if isinstance(graph, Result) else [])
+        for edges in tables
     ]
 
 
