@@ -28,23 +28,16 @@ def non_gaussian_noise(study: Study, parts: list[Excerpt], fitted: Fitted | None
             statistic[part.variables] += _departures(noise)
             freedom[part.variables] += 2
     tested = np.flatnonzero(freedom)
-    matters = fitted is None or fitted.open_directions > 0
     if not len(tested):
         return Check(NAME, None, f"No data set has the {FEWEST_ROWS} rows needed to judge a distribution's shape.")
     chances = chdtrc(freedom[tested], statistic[tested])
     if chances.min() * len(tested) > LEVEL:
-        at_stake = (
-            "some directions" if fitted is None else f"the direction of {fitted.open_directions} of the edges"
-        )
-        message = (
-            f"All the random variation looks bell-shaped (Gaussian){scope(study)}, which leaves open {at_stake}: "
-            "trust links more than arrows, or add rows or experiments."
-        )
-        if not matters:
-            message = (
-                f"All the random variation looks bell-shaped (Gaussian){scope(study)}, but no arrow rests on that."
-            )
-        return Check(NAME, False, message, matters)
+        finding = f"All the random variation looks bell-shaped (Gaussian){scope(study)}"
+        if fitted and not fitted.open_directions:
+            return Check(NAME, False, f"{finding}, but no arrow rests on that.")
+        at_stake = f"the direction of {fitted.open_directions} of the edges" if fitted else "some directions"
+        remedy = "trust links more than arrows, or add rows or experiments"
+        return Check(NAME, False, f"{finding}, which leaves open {at_stake}: {remedy}.", doubt=True)
     shaped = set(tested[chances < LEVEL].tolist())
     if gaussian := [study.variables[place] for place in examined_variables(study).tolist() if place not in shaped]:
         remedy = "the others make up for that" if len(gaussian) == 1 else "edges among them may need more rows"

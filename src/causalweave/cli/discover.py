@@ -92,7 +92,6 @@ def discover(
         )
     if out is not None:
         output.write_result(result, out)
-        result.report(out / "report.html")
     output.show(result, form)
 
 

@@ -47,6 +47,7 @@ def write_result(result: Result, folder: Path) -> None:
     saving.save(result, folder / "result.json")
     write_csv(edge_table(result), folder / "edges.csv")
     write_csv(result.edges_by_data_set, folder / "edges_by_data_set.csv")
+    result.report(folder / "report.html")
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

@@ -11,7 +11,7 @@ from causalweave.pictures.layout import MOST_LAYERED, arc, lay_out
 from causalweave.pictures.legend import legend
 from causalweave.pictures.marks import GREY, Box, Curve, Group, Label, Mark, Scene, printable, text_width
 from causalweave.result import Graph, Result
-from causalweave.structure import components
+from causalweave.structure import in_loops
 
 MOST_EDGES = 1000
 MOST_TAGGED = 16  # edges that can each carry their weight as a number
@@ -34,7 +34,7 @@ def graph_scene(graph: Graph, with_candidates: bool = False) -> Scene:
     drawn_open = open_pairs if len(open_pairs) <= MOST_UNKNOWN else []
     tagged = len(edges) <= MOST_TAGGED
     layout = lay_out(widths, lines + drawn_open, roomy=tagged)
-    in_loop = _in_loops(graph)
+    in_loop = set(graph.adjacency.index[in_loops(graph.adjacency.to_numpy() != 0)])
 
     groups = []
     if with_candidates and isinstance(graph, Result):
@@ -72,11 +72,6 @@ def _open_pairs(graph: Graph) -> list[tuple[str, str]]:
         return []
     linked = set(map(frozenset, zip(graph.edges["cause"], graph.edges["effect"], strict=True)))
     return [pair for pair in graph.unknown_pairs if frozenset(pair) not in linked]
-
-
-def _in_loops(graph: Graph) -> set[str]:
-    group = components(graph.adjacency.to_numpy() != 0)
-    return set(graph.adjacency.index[np.bincount(group)[group] > 1])
 
 
 def _edge(edge: dict[Any, Any], route: Floats, among: int) -> list[Mark]:

@@ -1,7 +1,6 @@
 """The call and the command that make a result again, from its provenance."""
 
 import csv
-import inspect
 import io
 import json
 import shlex
@@ -10,6 +9,7 @@ from pathlib import PurePath
 from typing import Any
 
 import causalweave
+from causalweave.api.estimator import DEFAULTS
 from causalweave.methods import SETTINGS
 from causalweave.study.interventions import declared
 from causalweave.study.names import as_names
@@ -99,11 +99,10 @@ def _files(provenance: dict[str, Any]) -> list[str]:
 
 def _options(provenance: dict[str, Any]) -> dict[str, Any]:
     """The seed, and whatever else differs from its default."""
-    defaults = {name: item.default for name, item in inspect.signature(causalweave.discover).parameters.items()}
     return {
         name: value
         for name, value in provenance["options"].items()
-        if name == "seed" or (name not in IDLE and value != defaults.get(name))
+        if name == "seed" or (name not in IDLE and value != DEFAULTS.get(name))
     }
 
 

@@ -29,10 +29,8 @@ def shifted_noise(study: Study, graphs: list[EdgeList], varying: list[EdgeList],
     shape, samples = study.panels.shape, study.samples
     means, declared = np.full(shape, np.nan), np.zeros(shape, bool)
     for k, sample in enumerate(samples):
-        means[k, sample.observed], declared[k, sample.targets] = (
-            np.nan if sample.mean is None else sample.mean,
-            True,
-        )
+        means[k, sample.observed] = np.nan if sample.mean is None else sample.mean
+        declared[k, sample.targets] = True
     centre = median(means)
     means -= centre
     moments = [_moments(*own) for own in zip(samples, graphs, means, strict=True)]
@@ -50,7 +48,8 @@ def shifted_noise(study: Study, graphs: list[EdgeList], varying: list[EdgeList],
     base = np.where(seen, typical(variance), 1).clip(1e-300)
     shift, ratio = (level - typical(level)) / np.sqrt(base), variance / base
     chance = leverage / freedom.clip(1)
-    error = ratio * chance + typical(chance) * np.where(peers > 1, np.pi / 2 / peers.clip(1), 1)
+    of_median = np.where(peers > 1, np.pi / 2 / peers.clip(1), 1)  # its variance, as a share of one peer's
+    error = ratio * chance + typical(chance) * of_median
     # Where weights differ, a shift depends on whether causes are measured from zero or from their usual values.
     centre = np.nan_to_num(centre)
     origin = np.array([own.total(own.weights * centre[own.causes]) for own in varying])
@@ -58,7 +57,7 @@ def shifted_noise(study: Study, graphs: list[EdgeList], varying: list[EdgeList],
     by_mean = np.where(np.abs(shift) > LEAST_SHIFT, _two_sided(shift**2 / error, freedom), 1)
     # Paulson's normal approximation to a ratio of variances, with heavy tails counting as fewer rows.
     own = (kurtosis - 1) / 9 / freedom.clip(1)
-    other = typical(own) * np.where(peers > 1, np.pi / 2 / peers.clip(1), 1)
+    other = typical(own) * of_median
     score = ((1 - other) * np.cbrt(ratio) - 1 + own) / np.sqrt(other * np.cbrt(ratio) ** 2 + own)
     by_variance = np.where((ratio > LEAST_RATIO) | (ratio < 1 / LEAST_RATIO), 2 * ndtr(-np.abs(score)), 1)
     chances = np.fmin(by_mean, by_variance) * 2 * seen.sum()
