@@ -1,4 +1,4 @@
-"""Run this file to write the stored sample anew. Do so only until its version has been released."""
+"""The stored sample is a released file: never write it anew."""
 
 import json
 from dataclasses import fields, is_dataclass, replace
@@ -110,7 +110,3 @@ def test_bad_files_are_explained(spoil, message, path):
 def test_a_folder_without_a_result_is_explained(tmp_path):
     with pytest.raises(cw.InputError, match=r"result\.json: No such file"):
         load(tmp_path)
-
-
-if __name__ == "__main__":
-    save(rich_result(), SAMPLE)
