@@ -9,7 +9,7 @@ OPTIONS = (
 MENTION = re.compile(
     rf"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")  # a quoted name is the user's own, and stays
     | `(?P<marked>{OPTIONS})`
-    | ^(?P<subject>{OPTIONS})(?=\ (?:is|names|needs|leaves|requires)\ )
+    | ^(?P<subject>{OPTIONS})(?=[ :])
     | (?<!\S)(?P<keyword>{OPTIONS})=(?:True|(?P<value>'[\w-]+'|\d+))(?=[\s:]|$)""",
     re.VERBOSE,
 )
