@@ -88,6 +88,14 @@ def test_simulate_writes_the_generators_data_and_graph(run, tmp_path):
     assert all(simulation.adjacency.at[e.cause, e.effect] == pytest.approx(e.weight) for e in truth.itertuples())
 
 
+def test_out_may_start_at_home(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert run("simulate", "overlapping", "--out=~/new", "--rows", 5)[0] == 0
+    assert [folder.name for folder in tmp_path.iterdir()] == ["new"]
+
+
 def test_simulate_writes_each_data_sets_own_graph(run, tmp_path):
     assert run("simulate", "cohorts", "--out", tmp_path, "--variables", 8, "--data-sets", 2)[:2] == (0, "")
     truth = pd.read_csv(tmp_path / "truths" / "cohort_2.csv")
@@ -124,8 +132,14 @@ def test_a_papers_method_takes_its_own_settings(run, tmp_path):
     ("arguments", "message"),
     [
         (["discover", EXAMPLES / "absent.csv"], "No such file"),
-        (["discover", EXAMPLES / "truth.csv"], "Data set 'truth', column 'cause'"),
-        (["discover", *FILES, "--n-jobs", 0], "n_jobs is 0"),
+        (["discover", *FILES, EXAMPLES / "truth.csv"], "'truth' lists edges, not measurements. Leave it out"),
+        (["discover", *FILES, "--n-jobs", 0], "--n-jobs is 0"),
+        (
+            ["discover", *FILES, "--method", "continuous", "--confounders", 1, "--cycles"],
+            "--method continuous cannot be combined with --confounders 1 or --cycles: ",
+        ),
+        (["discover", *FILES, "--by", "site"], "leave --by out"),
+        (["discover", *FILES, "--ignore", "`by` seed=1 "], "--ignore names '`by` seed=1',"),
         (["discover", *FILES, "--method", "group-lasso"], "needs every variable in every data set"),
         (["discover", *FILES, "--method", "em", "--set", "pace=1"], "no setting 'pace'. Choose from penalty"),
         (["discover", *FILES, "--method", "em", "--set", "penalty=-1"], "penalty is -1"),

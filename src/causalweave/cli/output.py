@@ -38,7 +38,7 @@ def print_table(table: pd.DataFrame, form: str) -> None:
 
 def make_folder(folder: Path) -> None:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        atomic.as_path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {folder}: {error.strerror}. Give --out another folder.") from error
 
@@ -47,6 +47,7 @@ def write_result(result: Result, folder: Path) -> None:
     saving.save(result, folder / "result.json")
     write_csv(edge_table(result), folder / "edges.csv")
     write_csv(result.edges_by_data_set, folder / "edges_by_data_set.csv")
+    result.report(folder / "report.html")
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
