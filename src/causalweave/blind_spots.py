@@ -7,7 +7,7 @@ covariance, the information between two parameters is rows * (u'P u2 v'P v2 + u'
 import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
-from causalweave.marginal.unknown import LEAST_INFORMATION
+from causalweave.estimate import LEAST_INFORMATION
 from causalweave.problem import Problem, Sample
 from causalweave.structure import mixing
 

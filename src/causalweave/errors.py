@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 LISTED = 8
 
@@ -20,3 +21,8 @@ def listed(names: Iterable[object]) -> str:
     shown = ", ".join(map(repr, islice(remaining, LISTED)))
     more = sum(1 for _ in remaining)
     return f"{shown} and {more} more" if more else shown
+
+
+def is_a(value: Any, kind: type) -> bool:
+    """For an option that takes a kind of number: to Python, though not to users, True is one too."""
+    return isinstance(value, kind) and not isinstance(value, bool)

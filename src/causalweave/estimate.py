@@ -5,6 +5,9 @@ from typing import Any
 
 from causalweave.arrays import Bools, Floats, Ints
 
+# With less information than this, even a weight of 0.4 standard deviations stays within two standard errors.
+LEAST_INFORMATION = 25.0
+
 
 @dataclass(frozen=True)
 class Edges:

@@ -34,7 +34,7 @@ class Method:
 
     @property
     def least_squares(self) -> bool:
-        return isinstance(self.settings, GroupLasso | Continuous)
+        return self.name in notes.LEAST_SQUARES
 
     @with_stack_room
     def fit(self, study: Study, run: Run) -> tuple[Study, Estimate]:

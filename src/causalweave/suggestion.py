@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.errors import InputError
+from causalweave.errors import InputError, is_a
 
 if TYPE_CHECKING:
     from causalweave.result import Result
@@ -45,7 +45,7 @@ def suggest(result: "Result", size: int = 4, *, intervene: bool = False) -> list
         size: How many variables the next study can measure; all of them, if there are fewer.
         intervene: Rank single variables to intervene on instead, in a study that measures their neighbours.
     """
-    if isinstance(size, bool) or not isinstance(size, Integral) or size < 2:
+    if not is_a(size, Integral) or size < 2:
         raise InputError(f"size is {size!r}. Give the number of variables to measure together, 2 or more.")
     if result.method != "bayes" and result.draws is None:
         raise InputError(

@@ -99,6 +99,8 @@ def test_a_folder(tmp_path):
     assert "'notes.pdf'" in notes[0]
     assert "truth.csv lists edges" in notes[1]
     assert list(read({"north": tmp_path})) == ["north/a", "north/b"]
+    (tmp_path / "pair.csv").write_text("cause,effect\n0.1,0.5\n0.3,0.2\n")
+    assert list(read(tmp_path)) == ["a", "b", "pair"]
 
 
 def test_size_counts_after_decompression(tmp_path, monkeypatch):

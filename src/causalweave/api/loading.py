@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from causalweave.errors import InputError
-from causalweave.reading import read
+from causalweave.reading import lists_edges, read
 from causalweave.study import Study, assemble, with_summaries_as_tables
 
 
@@ -21,7 +21,7 @@ def load_study(
     try:
         study = assemble(frames, paths={name: paths.get(name) for name in frames}, **options)
     except InputError as error:
-        if graphs := [name for name, frame in frames.items() if _lists_edges(frame)]:
+        if graphs := [name for name, frame in frames.items() if lists_edges(frame)]:
             raise InputError(
                 f"Data set {graphs[0]!r} lists edges, not measurements. Leave it out, or give the folder instead "
                 "of its files: lists of edges in a folder are skipped."
@@ -29,9 +29,3 @@ def load_study(
         # What was skipped, or nearly matched, often explains the error.
         raise InputError(" ".join([str(error), *notes])) from error.__cause__
     return replace(study, notes=(*notes, *study.notes)), frames, paths
-
-
-def _lists_edges(frame: pd.DataFrame) -> bool:
-    """As does the truth.csv that `causalweave simulate` writes beside the data sets."""
-    ends = frame.iloc[:, :2]
-    return ends.columns.tolist() == ["cause", "effect"] and ends.select_dtypes("number").empty

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.errors import InputError
+from causalweave.errors import InputError, is_a
 from causalweave.problem import Problem
 
 if TYPE_CHECKING:
@@ -36,12 +36,12 @@ class Settings:
 
     def _check_amount(self, name: str) -> None:
         value = getattr(self, name)
-        valid = isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) < math.inf
+        valid = is_a(value, Real) and 0 <= float(value) < math.inf
         self._check(name, valid, "a finite number, 0 or more")
 
     def _check_count(self, name: str, least: int, most: float = math.inf) -> None:
         value = getattr(self, name)
-        valid = isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most
+        valid = is_a(value, Integral) and least <= int(value) <= most
         span = f", {least} or more" if most == math.inf else f" from {least} to {most}"
         self._check(name, valid, f"a whole number{span}")
 

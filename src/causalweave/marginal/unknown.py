@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
+from causalweave.estimate import LEAST_INFORMATION
 from causalweave.inference.chains import Clock
 from causalweave.inference.workers import Mapper
 from causalweave.marginal.chain import Chain
@@ -15,8 +16,6 @@ from causalweave.marginal.model import Model
 from causalweave.marginal.priors import PINNED
 from causalweave.marginal.snapshot import take_snapshot
 
-# With less information than this, even a weight of 0.4 standard deviations stays within two standard errors.
-LEAST_INFORMATION = 25.0
 PROBES_AT_ONCE = 200
 FEW_VARIABLES = 40  # beyond this, probing one graph costs enough
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from causalweave.arrays import Floats
-from causalweave.errors import InputError
+from causalweave.errors import InputError, is_a
 from causalweave.problem import Problem
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Continuous:
 
     def __post_init__(self) -> None:
         _check(self.penalty, self.prune)
-        if not (_is(self.steps, Integral) and self.steps > 0):
+        if not (is_a(self.steps, Integral) and self.steps > 0):
             raise InputError(f"steps is {self.steps!r}. Give a whole number above 0.")
 
     def fit(self, problem: Problem, rng: np.random.Generator, clock: "Clock") -> Floats:
@@ -68,11 +68,7 @@ class Continuous:
 
 
 def _check(penalty: Any, prune: Any) -> None:
-    if not (penalty is None or (_is(penalty, Real) and 0 < penalty < math.inf)):
+    if not (penalty is None or (is_a(penalty, Real) and 0 < penalty < math.inf)):
         raise InputError(f"penalty is {penalty!r}. Give a number above 0, or leave it out to have it chosen.")
     if not isinstance(prune, bool | np.bool_):
         raise InputError(f"prune is {prune!r}. Give True or False.")
-
-
-def _is(value: Any, kind: type) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool)

@@ -12,6 +12,6 @@ Names that differ only in case or outer spaces become one spelling, so look up a
 """
 
 from causalweave.reading.names import spelled
-from causalweave.reading.sources import read
+from causalweave.reading.sources import lists_edges, read
 
-__all__ = ["read", "spelled"]
+__all__ = ["lists_edges", "read", "spelled"]

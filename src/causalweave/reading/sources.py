@@ -68,12 +68,18 @@ def _tables(data: Any, labels: str | None, notes: list[str]) -> Iterator[tuple[H
         path, chosen = split_sheet(Path(source))
         sheets = read_file(Origin(name, path, labels, notes, chosen))
         for sheet, frame in sheets.items():
-            if path in in_folders and frame.columns[:2].tolist() == ["cause", "effect"]:
+            if path in in_folders and lists_edges(frame):
                 notes.append(f"{path} lists edges, not measurements, so it was skipped.")
             elif len(sheets) == 1:
                 yield name, frame, source
             else:
                 yield sheet if len(sources) == 1 else f"{name}/{sheet}", frame, source
+
+
+def lists_edges(frame: pd.DataFrame) -> bool:
+    """As does the truth.csv that `causalweave simulate` writes beside the data sets."""
+    ends = frame.iloc[:, :2]
+    return ends.columns.tolist() == ["cause", "effect"] and ends.select_dtypes("number").empty
 
 
 def _is_path(source: Any) -> bool:

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from causalweave.errors import InputError
+from causalweave.errors import InputError, is_a
 from causalweave.problem import Run
 
 
 def checked_count(name: str, value: Any, meaning: str) -> int:
-    if not (_is(value, Integral) and value >= 0):
+    if not (is_a(value, Integral) and value >= 0):
         raise InputError(f"{name} is {value!r}. Give {meaning}, 0 or more.")
     return int(value)
 
@@ -29,14 +29,10 @@ def checked_model(weights: Any, equal_variance: Any, confounders: Any, cycles: A
 
 def checked_run(seed: Any, n_jobs: Any, time_limit: Any, progress: Any) -> Run:
     seed = checked_count("seed", seed, "a whole number")
-    if not (_is(n_jobs, Integral) and n_jobs != 0):
+    if not (is_a(n_jobs, Integral) and n_jobs != 0):
         raise InputError(f"n_jobs is {n_jobs!r}. Give the number of cores to use, or -1 for all of them.")
-    if not (time_limit is None or (_is(time_limit, Real) and time_limit > 0)):
+    if not (time_limit is None or (is_a(time_limit, Real) and time_limit > 0)):
         raise InputError(f"time_limit is {time_limit!r}. Give a number of seconds above 0, or leave it out.")
     if progress not in (None, True, False):
         raise InputError(f"progress is {progress!r}. Give True or False, or leave it out.")
     return Run(seed, int(n_jobs), None if time_limit is None else float(time_limit))
-
-
-def _is(value: Any, kind: type) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool)
