@@ -35,6 +35,10 @@ def run(bench: Bench) -> str:
         "30 labs / 3, at 10 variables": (labs(10, 6, data_sets=30), usual),
         "80 cohorts / 8, at 32 variables and 20 rows": (cohorts(32, 80, 20), cohorts(32, 8, 20)),
         "one core / two, labs with 20 variables": (labs(20, 11, n_jobs=1), labs(20, 11, n_jobs=2)),
+        "one core / two, 6 labs with 100 variables": (
+            labs(100, 50, data_sets=6, n_jobs=1),
+            labs(100, 50, data_sets=6, n_jobs=2),
+        ),
         "one core / two, 8 cohorts with 128 variables": (
             cohorts(128, 8, 20, n_jobs=1),
             cohorts(128, 8, 20, n_jobs=2),
