@@ -46,7 +46,7 @@ def run(bench: Bench) -> str:
 def _row(bench: Bench, title: str, path: Path, content: str, layout: str) -> dict[str, object]:
     size = path.write_text(content)
     calls = f"read({str(path)!r})", f"pandas.read_csv({str(path)!r}, {layout})"
-    trials = [[_cost(call) for call in calls] for _ in bench.seeds(7, title)]
+    trials = [[_cost(call) for call in calls] for _ in bench.seeds(21, title)]
     (seconds, memory), (pandas_seconds, pandas_memory) = np.median(trials, axis=0)
     return {
         "file": title,

@@ -24,9 +24,11 @@ def with_numbers(frame: pd.DataFrame, origin: Origin, marks: Collection[str] = (
 
 def _is_plain_text(cells: pd.Series) -> bool:
     """Whether converting would change nothing: a million sample names should not be visited one by one."""
+    # One at a time, because a slice with a step would first copy all the text.
+    spaced = (cells.array[row] for row in range(0, len(cells), 1 + len(cells) // JUDGED_CELLS))
     return (
         isinstance(cells.dtype, pd.StringDtype)
-        and _mostly_text(cells.iloc[:: 1 + len(cells) // JUDGED_CELLS].dropna().tolist())
+        and _mostly_text([cell for cell in spaced if isinstance(cell, str)])
         and not (cells.isin(MISSING) | cells.str.startswith(("'", " ")) | cells.str.endswith(" ")).any()
     )
 
