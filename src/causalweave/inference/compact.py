@@ -7,16 +7,32 @@ for one function, so these decorators, which otherwise act like those in `compil
 from typing import Any, cast
 
 import numba
-from numba.core import compiler, lowering, typed_passes
+from llvmlite.binding import Linkage
+from numba.core import codegen, compiler, lowering, typed_passes
 from numba.core.compiler_machinery import register_pass
 
 from causalweave.inference.compiled import OPTIONS, Function, cached
+
+
+class _OwnCopies(codegen.JITCodeLibrary):
+    """Each function calls its own copies of others.
+
+    They would otherwise be shared by name with whichever was loaded first, and copies round differently: the run
+    that compiles would differ in the last digits from later ones, and a cluster's workers from each other.
+    """
+
+    def _optimize_final_module(self) -> None:
+        for function in self.get_defined_functions():
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        super()._optimize_final_module()
 
 
 class _SmallCode(lowering.Lower):
     def pre_lower(self) -> None:
         super().pre_lower()
         self.function.attributes.add("optsize")
+        self.library.__class__ = _OwnCopies
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
