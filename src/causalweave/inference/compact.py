@@ -1,57 +1,17 @@
 """Compiling code whose loops are all short.
 
-Unrolling such loops makes them no faster, and doubles the time that LLVM takes. numba has no option to turn it off
-for one function, so these decorators, which otherwise act like those in `compiled`, ask LLVM for small code.
+Unrolling such loops makes them no faster, and doubles the time that LLVM takes. So these decorators,
+which otherwise act like those in `compiled`, ask for small code.
 """
 
 from typing import Any, cast
 
 import numba
-from llvmlite.binding import Linkage
-from numba.core import codegen, compiler, lowering, typed_passes
-from numba.core.compiler_machinery import register_pass
 
 from causalweave.inference.compiled import OPTIONS, Function, cached
+from causalweave.inference.pipelines import SMALL
 
-
-class _OwnCopies(codegen.JITCodeLibrary):
-    """Each function calls its own copies of others.
-
-    They would otherwise be shared by name with whichever was loaded first, and copies round differently: the run
-    that compiles would differ in the last digits from later ones, and a cluster's workers from each other.
-    """
-
-    def _optimize_final_module(self) -> None:
-        for function in self.get_defined_functions():
-            if function.linkage == Linkage.linkonce_odr:
-                function.linkage = Linkage.internal
-        super()._optimize_final_module()
-
-
-class _SmallCode(lowering.Lower):
-    def pre_lower(self) -> None:
-        super().pre_lower()
-        self.function.attributes.add("optsize")
-        self.library.__class__ = _OwnCopies
-
-
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _SmallLowering(typed_passes.NativeLowering):
-    _name = "causalweave_small_lowering"
-    lowering_class = _SmallCode
-
-
-class _Pipeline(compiler.Compiler):
-    def define_pipelines(self) -> Any:
-        (pipeline,) = super().define_pipelines()
-        pipeline.passes = [
-            (_SmallLowering if step is typed_passes.NativeLowering else step, text)
-            for step, text in pipeline.passes
-        ]
-        return [pipeline]
-
-
-_OPTIONS: dict[str, Any] = OPTIONS | {"pipeline_class": _Pipeline}
+_OPTIONS: dict[str, Any] = OPTIONS | {"pipeline_class": SMALL}
 
 
 def compiled(function: Function) -> Function:

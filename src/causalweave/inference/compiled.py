@@ -11,6 +11,8 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from causalweave.inference.pipelines import USUAL
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered into vector lanes, but infinities and NaN keep their meaning.
@@ -24,7 +26,7 @@ OPTIONS: dict[str, Any] = {
 
 def compiled(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code for later runs."""
-    return cached(function, OPTIONS)
+    return cached(function, OPTIONS | {"pipeline_class": USUAL})
 
 
 def cached(function: Function, options: dict[str, Any]) -> Function:
