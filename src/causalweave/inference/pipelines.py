@@ -17,7 +17,7 @@ class _OwnCopies(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         for function in self.get_defined_functions():
             if function.linkage == Linkage.linkonce_odr:
-                function.linkage = Linkage.internal
+                function.linkage = Linkage.private  # not "internal": the loader would offer those to others
         super()._optimize_final_module()
 
 
