@@ -30,6 +30,13 @@ def one_blas_thread() -> AbstractContextManager[Any]:
 def finished(job: Any) -> Any:
     """What a job returns, after any steps that it has."""
     while isinstance(job, Generator):
+        job = _stepped(job)
+    return job
+
+
+def _stepped(job: Any) -> Any:
+    """The job one step further on, or what it returns if it has no more."""
+    if isinstance(job, Generator):
         try:
             next(job)
         except StopIteration as end:
@@ -67,13 +74,8 @@ def _threads(n_jobs: int) -> Iterator[LazyMapper]:
 
     def turn(job: Any) -> Any:
         """Take one step of a job that has steps, and queue its next."""
-        if not isinstance(job, Generator):
-            return job
-        try:
-            next(job)
-        except StopIteration as end:
-            return end.value
-        return executor.submit(turn, job)
+        job = _stepped(job)
+        return executor.submit(turn, job) if isinstance(job, Generator) else job
 
     def lazily(function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
         if min(count, len(items)) <= 1:

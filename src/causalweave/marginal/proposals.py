@@ -83,18 +83,8 @@ def propose(
             key, move_key, added = fingerprints(graph, proposal, span, plan.codes, place.surroundings)
             odds = plan.log_prior[edges + added] - plan.log_prior[edges] - new_cost + cost
             needed = plan.temperature * (math.log(rng.random()) - odds)
-            found = Proposal(
-                left,
-                move,
-                span[i],
-                span[j],
-                key ^ place.salt,
-                move_key,
-                added,
-                new_cost,
-                odds,
-                needed,
-            )
+            key ^= place.salt
+            found = Proposal(left, move, span[i], span[j], key, move_key, added, new_cost, odds, needed)
             recalled = memory[slot_of(memory, move_key)]
             change = recalled[GAUSSIAN]
             if recalled[KEY] != move_key or change + 0.1 * abs(change) + 0.5 > needed or rng.random() < RECHECK:

@@ -18,9 +18,7 @@ class Rules(NamedTuple):
     """For a window of k free variables; or for the whole model, which has nothing outside."""
 
     changeable: Bools  # (k, k)
-    detours: (
-        Ints  # (k,): a bit for each variable that a directed path reaches by leaving the window and coming back
-    )
+    detours: Ints  # (k,): a bit for each variable reached by a directed path that leaves the window and returns
     cycle_cost: float
     apart: Bools  # (k, k): never measured together
     is_confounder: Bools  # (k,)

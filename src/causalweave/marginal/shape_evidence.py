@@ -17,7 +17,7 @@ from causalweave.marginal.window import Shapes
 INVISIBLE = 1e-3
 # What is found of each noise term: the odd and the even statistic, how far each reaches, and one over its spread.
 REACH, UNIT = 2, 4
-PULLS = 2
+NO_PULLS = 2  # the zeros that follow the odd and the even ties
 
 
 class ShapeFit(NamedTuple):
@@ -78,7 +78,7 @@ def fit_shapes(shapes: Shapes, means: Floats, visible: Floats, fit: ShapeFit) ->
             for b in range(a + 1):
                 pooled[parity, a, b] = (a == b < free) / shared
         gain, log_determinant = pool(
-            free, information[parity], lanes(ties)[parity], lanes(ties)[PULLS], pooled[parity], by_term
+            free, information[parity], lanes(ties)[parity], lanes(ties)[NO_PULLS], pooled[parity], by_term
         )
         evidence += gain - (log_determinant + free * (groups * LANES * math.log(between) + math.log(shared))) / 2
     return evidence
