@@ -1,4 +1,4 @@
-"""Two things that numba has no option for: results that do not depend on what was loaded first, and small code."""
+"""What numba has no option for: results that do not depend on what was loaded first, and quicker compiling."""
 
 from typing import Any
 
@@ -21,13 +21,25 @@ class _OwnCopies(codegen.JITCodeLibrary):
         super()._optimize_final_module()
 
 
+class _ForCallersOnly(_OwnCopies):
+    """A function that Python never calls runs only as its callers' copies, so it needs no machine code itself."""
+
+    def _optimize_final_module(self) -> None:
+        self._shared_module = self._final_module.clone()  # what callers copy from
+        for function in self.get_defined_functions():
+            if function.linkage == Linkage.external:  # private copies may differ from others of their name
+                self._shared_module.get_function(function.name).linkage = Linkage.linkonce_odr
+            function.linkage = Linkage.private  # and unused, so LLVM drops it
+        super()._optimize_final_module()
+
+
 def _pipeline(name: str, *attributes: str) -> type:
-    """numba's own, with `_OwnCopies`, and these LLVM attributes on each function."""
+    """numba's own, with the libraries above, and these LLVM attributes on each function."""
 
     class Lower(lowering.Lower):
         def pre_lower(self) -> None:
             super().pre_lower()
-            self.library.__class__ = _OwnCopies
+            self.library.__class__ = _ForCallersOnly if self.flags.no_cpython_wrapper else _OwnCopies
             for attribute in attributes:
                 self.function.attributes.add(attribute)
 

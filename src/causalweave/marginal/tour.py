@@ -4,14 +4,17 @@ import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.inference.compact import compiled
+from causalweave.inference.linalg import padded
 from causalweave.inference.vectors import zeros
 from causalweave.marginal.cutting import cut, span_of
 from causalweave.marginal.equations import count_edges
+from causalweave.marginal.fit import blank_fit
 from causalweave.marginal.memory import KEY_BITS
 from causalweave.marginal.moves import draw
 from causalweave.marginal.proposals import Place, Plan
 from causalweave.marginal.rules import Rules, among, restricted
-from causalweave.marginal.walk import walk
+from causalweave.marginal.shape_evidence import blank_shape_fit
+from causalweave.marginal.walk import MOST_NEW_EDGES, walk
 from causalweave.marginal.window import Shapes, Window
 
 
@@ -31,8 +34,8 @@ def tour(
     for visit in range(len(windows)):
         span = span_of(graph, windows[visit])
         free = span[:count]
-        window, window_shapes = cut(whole, shapes, graph, parameters, span, count)
-        inside, window_rules = among(graph, span[:-1], free), restricted(rules, graph, free)
+        window, own_shapes = cut(whole, shapes, graph, parameters, span, count)
+        inside, own_rules = among(graph, span[:-1], free), restricted(rules, graph, free)
         edges = count_edges(graph)
         # What is left without the edges among the free variables stays as it is throughout the walk.
         for cause in free:
@@ -46,10 +49,12 @@ def tour(
                     surroundings[effect] += plan.codes[cause, effect]
                     plan.held[cause, effect] += 1.0
         place = Place(span, surroundings, edges, plan.salt if count == size else draw(rng, KEY_BITS))
-        last = walk(window, window_shapes, window_rules, plan, place, inside, parameters, rng)
-        for b in range(count):
-            for a in range(count):
-                graph[free[a], free[b]] = last.graph[a, b]
-            for m in range(len(parameters)):
-                for a in range(len(span)):
-                    parameters[m, span[a], free[b]] = last.parameters[m, a, b]
+        width, most = len(inside), count_edges(inside) + MOST_NEW_EDGES
+        anchor = blank_fit(len(parameters) - 1, width, count, most, whole.separate)
+        spare = blank_fit(len(parameters) - 1, width, count, most, whole.separate)
+        shape_fit = blank_shape_fit(len(whole.rows), width, count, shapes.longest)
+        room = zeros((2, width, padded(width + most + 1)), np.float64)
+        walk(window, own_shapes, own_rules, plan, place, inside, parameters, anchor, spare, shape_fit, room, rng)
+        for a in range(count):
+            for b in range(count):
+                graph[free[a], free[b]] = inside[a, b]

@@ -6,19 +6,16 @@ import numpy as np
 
 from causalweave.arrays import Bools, Floats, Ints
 from causalweave.inference.compact import kernel
-from causalweave.inference.compiled import inlined
-from causalweave.inference.linalg import padded
-from causalweave.inference.vectors import copy, zeros
+from causalweave.inference.vectors import copy
 from causalweave.marginal.cutting import take
-from causalweave.marginal.equations import count_edges
 from causalweave.marginal.evidence import fit_graph
-from causalweave.marginal.fit import Fit, blank_fit
+from causalweave.marginal.fit import Fit
 from causalweave.marginal.forecast import forecast
 from causalweave.marginal.memory import GAUSSIAN, KEY, SHAPE, slot_of
 from causalweave.marginal.moves import TOGGLE
 from causalweave.marginal.proposals import Place, Plan, note, propose
 from causalweave.marginal.rules import Rules, cost_of, is_stable
-from causalweave.marginal.shape_evidence import blank_shape_fit, fit_shapes
+from causalweave.marginal.shape_evidence import ShapeFit, fit_shapes
 from causalweave.marginal.start import start_from
 from causalweave.marginal.window import Shapes, Window
 
@@ -30,7 +27,7 @@ SHAPE_ALLOWANCE, TOGGLE_SHAPE_ALLOWANCE = 4.0, 1.5
 UNSTABLE = -1e300
 
 
-@inlined
+@kernel
 def walk(
     window: Window,
     shapes: Shapes,
@@ -38,21 +35,22 @@ def walk(
     plan: Plan,
     place: Place,
     graph: Bools,
-    start: Floats,
+    parameters: Floats,
+    anchor: Fit,
+    spare: Fit,
+    shape_fit: ShapeFit,
+    room: Floats,
     rng: np.random.Generator,
-) -> Fit:
-    """Walk from `graph`, and return the last graph's fit. `start` holds the whole model's parameters.
+) -> None:
+    """Change the window's `graph` and the whole model's `parameters` in place.
 
-    The anchor is the present graph's fit, from which proposals are forecast and their fits start.
+    The fits come blank, as counting references to them here would make compiling slow. The anchor holds the
+    present graph's, from which proposals are forecast and their fits start.
     """
     (span, free), memory, apart = graph.shape, plan.memory, rules.apart
-    steps, most = STEPS_PER_PAIR * free * free, count_edges(graph) + MOST_NEW_EDGES
-    anchor = blank_fit(len(start) - 1, span, free, most, window.separate)
-    spare = blank_fit(len(start) - 1, span, free, most, window.separate)
-    shape_fit = blank_shape_fit(len(window.rows), span, free, shapes.longest)
-    room = zeros((2, span, padded(span + most + 1)), np.float64)
+    steps = STEPS_PER_PAIR * free * free
     copy(graph, anchor.graph)
-    take(start, place.span, anchor.parameters)
+    take(parameters, place.span, anchor.parameters)
     gaussian = fit_graph(window, anchor, -np.inf)
     shape = fit_shapes(shapes, anchor.means, anchor.visible, shape_fit)
     cost, edges, left, since = cost_of(graph, graph, rules), place.edges, steps, steps
@@ -87,7 +85,11 @@ def walk(
             anchor, spare, gaussian, shape = spare, anchor, new_gaussian, new_shape
             cost, edges, since = proposal.cost, edges + proposal.added, left
     _hold(plan.held, place.span, anchor.graph, since / steps)
-    return anchor
+    copy(anchor.graph, graph)
+    for m in range(len(parameters)):
+        for a in range(span + 1):
+            for b in range(free):
+                parameters[m, place.span[a], place.span[b]] = anchor.parameters[m, a, b]
 
 
 @kernel
