@@ -3,6 +3,8 @@
 import os
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,8 @@ import causalweave as cw
 from benchmarks import measure, page
 from benchmarks.bench import Bench
 
+Maker = Callable[..., cw.simulate.Simulation]
+
 COMMAND = [sys.executable, "-m", "causalweave"]
 EXAMPLE = [*COMMAND, "discover", *sorted((Path(__file__).parents[2] / "examples").glob("lab_*.csv"))]
 
@@ -18,33 +22,31 @@ EXAMPLE = [*COMMAND, "discover", *sorted((Path(__file__).parents[2] / "examples"
 def run(bench: Bench) -> str:
     seeds = list(bench.seeds(5, "scaling"))
 
-    def labs(*size: int, n_jobs: int = -1, **settings: int) -> float:
-        inputs = (cw.simulate.overlapping(*size, noise="strong", seed=seed, **settings).data for seed in seeds)
-        return float(np.mean([measure.seconds(data, n_jobs=n_jobs) for data in inputs]))
+    def in_turns(*cases: tuple[Maker, int]) -> list[float]:
+        """Each case's mean time on its number of cores. Taking turns keeps the machine's drift out of the ratio."""
+        inputs = [[(make(seed=seed).data, cores) for make, cores in cases] for seed in seeds]
+        times = [[measure.seconds(data, n_jobs=cores) for data, cores in turn] for turn in inputs]
+        return np.mean(times, axis=0).tolist()
 
-    def cohorts(*size: int, n_jobs: int = -1) -> float:
-        inputs = (cw.simulate.cohorts(*size, seed=seed).data for seed in seeds)
-        return float(np.mean([measure.seconds(data, n_jobs=n_jobs) for data in inputs]))
+    def growth(larger: Maker, smaller: Maker) -> list[float]:
+        return in_turns((larger, -1), (smaller, -1))
 
-    labs(6, 4), cohorts(8, 2, 20)  # a warm-up
-    usual, pandas = labs(10, 6), _command([sys.executable, "-c", "import pandas"])
-    with tempfile.TemporaryDirectory() as empty:
-        first = measure.command(EXAMPLE, env=os.environ | {"NUMBA_CACHE_DIR": empty})[0]
+    def by_cores(make: Maker) -> list[float]:
+        return in_turns((make, 1), (make, 2))
+
+    growth(_labs(6, 4), _cohorts(8, 2, 20))  # a warm-up
+    pandas, helping, first, later = np.median([_start_up() for _ in seeds], axis=0)
     pairs = {
-        "300,000 rows a data set / 3000, at 10 variables": (labs(10, 6, rows=300_000), labs(10, 6, rows=3000)),
-        "30 labs / 3, at 10 variables": (labs(10, 6, data_sets=30), usual),
-        "80 cohorts / 8, at 32 variables and 20 rows": (cohorts(32, 80, 20), cohorts(32, 8, 20)),
-        "one core / two, labs with 20 variables": (labs(20, 11, n_jobs=1), labs(20, 11, n_jobs=2)),
-        "one core / two, 6 labs with 100 variables": (
-            labs(100, 50, data_sets=6, n_jobs=1),
-            labs(100, 50, data_sets=6, n_jobs=2),
+        "300,000 rows a data set / 3000, at 10 variables": growth(
+            _labs(10, 6, rows=300_000), _labs(10, 6, rows=3000)
         ),
-        "one core / two, 8 cohorts with 128 variables": (
-            cohorts(128, 8, 20, n_jobs=1),
-            cohorts(128, 8, 20, n_jobs=2),
-        ),
-        "`--help` / `import pandas`": (_command([*COMMAND, "--help"]), pandas),
-        "a later run on the examples / `import pandas`": (_command(EXAMPLE), pandas),
+        "30 labs / 3, at 10 variables": growth(_labs(10, 6, data_sets=30), _labs(10, 6)),
+        "80 cohorts / 8, at 32 variables and 20 rows": growth(_cohorts(32, 80, 20), _cohorts(32, 8, 20)),
+        "one core / two, labs with 20 variables": by_cores(_labs(20, 11)),
+        "one core / two, 6 labs with 100 variables": by_cores(_labs(100, 50, data_sets=6)),
+        "one core / two, 8 cohorts with 128 variables": by_cores(_cohorts(128, 8, 20)),
+        "`--help` / `import pandas`": (helping, pandas),
+        "a later run on the examples / `import pandas`": (later, pandas),
         "the first run, which compiles / `import pandas`": (first, pandas),
     }
     return page.table(
@@ -52,5 +54,16 @@ def run(bench: Bench) -> str:
     )
 
 
-def _command(arguments: list) -> float:
-    return float(np.median([measure.command(arguments)[0] for _ in range(5)]))
+def _labs(*size: int, **settings: int) -> Maker:
+    return partial(cw.simulate.overlapping, *size, noise="strong", **settings)
+
+
+def _cohorts(*size: int) -> Maker:
+    return partial(cw.simulate.cohorts, *size)
+
+
+def _start_up() -> list[float]:
+    """Seconds to import pandas, to show the help, and to run the examples twice from an empty cache."""
+    commands = [sys.executable, "-c", "import pandas"], [*COMMAND, "--help"], EXAMPLE, EXAMPLE
+    with tempfile.TemporaryDirectory() as empty:
+        return [measure.command(command, env=os.environ | {"NUMBA_CACHE_DIR": empty})[0] for command in commands]
